@@ -1,0 +1,119 @@
+//! What the searches need from a game.
+
+mod options;
+
+use std::sync::Arc;
+
+pub use options::{Choice, Options, Parts, Target, record};
+
+use crate::{Budget, DenseTable, Flow, Key, Literal, Result, Side, key};
+
+/// The conventions that a game is played under.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Features {
+    /// Left and Right have different moves.
+    pub partisan: bool,
+    /// A player with no option wins.
+    pub misere: bool,
+    /// Moves earn points, and the score decides the game.
+    pub scoring: bool,
+}
+
+/// The values that a parameter takes when inputs are enumerated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Shape {
+    /// An integer from 0.
+    Int,
+    /// A tuple of integers.
+    Tuple,
+    /// A sorted tuple of integers.
+    Multiset,
+    /// Anything else; only the game's own examples can supply it.
+    Other,
+}
+
+/// One argument of a game's input. An input is the argument itself if there is one, else their tuple.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Parameter {
+    /// Its name in claims and formulas.
+    pub name: String,
+    /// The values it takes.
+    pub shape: Shape,
+    /// The value it has when an input leaves it out.
+    pub default: Option<Literal>,
+}
+
+impl Parameter {
+    /// A parameter without a default.
+    pub fn new(name: &str, shape: Shape) -> Self {
+        Self { name: name.into(), shape, default: None }
+    }
+}
+
+/// Makes a working copy of a game's rules, on whichever thread calls it.
+pub type Opener = Arc<dyn Fn(&Budget) -> Result<Box<dyn Rules>> + Send + Sync>;
+
+/// One thread's working copy of a game, over packed positions. Every search takes this form.
+pub trait Rules {
+    /// The conventions of play.
+    fn features(&self) -> Features;
+
+    /// The parameters of an input.
+    fn parameters(&self) -> Vec<Parameter>;
+
+    /// Appends the options of `from` for `mover`, in the rules' own order; repeats are allowed.
+    /// An impartial game ignores `mover`. After an error, what was appended is unspecified.
+    fn expand(&mut self, from: &[u64], mover: Side, options: &mut Options, budget: &Budget) -> Flow;
+
+    /// The parts of the position that an input stands for. Inputs of the wrong shape are refused here.
+    fn start(&mut self, input: &Literal, _budget: &Budget) -> Result<Vec<Key>> {
+        Ok(vec![key::pack(input)])
+    }
+
+    /// Whether [`Rules::start`] does more than check, complete and sort its input.
+    fn has_start(&self) -> bool {
+        false
+    }
+
+    /// Whether the input makes sense.
+    fn valid(&mut self, _input: &Literal, _budget: &Budget) -> Result<bool> {
+        Ok(true)
+    }
+
+    /// At most `limit` of the inputs of one size, or `None` if the game leaves that to its parameters.
+    fn examples(&mut self, _size: u64, _limit: usize, _budget: &Budget) -> Result<Option<Vec<Literal>>> {
+        Ok(None)
+    }
+
+    /// The representative of the positions that equal `position` by symmetry, if the game defines one.
+    fn canonical(&mut self, _position: &[u64], _budget: &Budget) -> Result<Option<Key>> {
+        Ok(None)
+    }
+
+    /// Appends about `limit` true options of a position that may have too many to list, spread over
+    /// the whole list where the rules allow it. Returns whether these are all of its options.
+    fn sample(
+        &mut self,
+        from: &[u64],
+        mover: Side,
+        limit: usize,
+        _seed: u64,
+        options: &mut Options,
+        budget: &Budget,
+    ) -> Result<bool> {
+        options.take_first(limit, |options| self.expand(from, mover, options, budget))
+    }
+
+    /// Appends to `table` the Grundy values of as many further cells as a faster method can give.
+    /// It may stop at any cell, and must stop at one that isn't the plain mex of earlier cells:
+    /// the search values that one through [`Rules::expand`], and calls again.
+    fn fill(&mut self, _table: &mut DenseTable, _budget: &Budget) -> Flow {
+        Ok(())
+    }
+
+    /// A way to make more working copies, for other threads.
+    fn opener(&self) -> Option<Opener> {
+        None
+    }
+}

@@ -1,0 +1,37 @@
+//! What the catalogue knows about one game.
+
+use grundy_core::{Budget, Literal, Question, Result, Solution, Source};
+
+/// The parameters that the user replaced with `--set`.
+pub type Settings = [(String, Literal)];
+
+/// A solver that beats searching the rule file. `None` leaves the question to that search.
+pub type FastSolver = fn(&Question, &Settings, &Budget) -> Result<Option<Solution>>;
+
+/// One game of the catalogue. Its rule file defines it; the other fields only add speed or comfort.
+#[derive(Debug)]
+pub struct Entry {
+    /// Its name on the command line.
+    pub name: &'static str,
+    /// One line for `grundy list`.
+    pub summary: &'static str,
+    /// The arguments of an example, as typed after `grundy solve NAME`.
+    pub example: &'static str,
+    /// The literal rule file, which `grundy show` prints and which every command can run.
+    pub rules: &'static str,
+    /// Reads one typed input into an input of the rule file, if the game has a notation of its own.
+    pub read: Option<fn(&Source) -> Result<Literal>>,
+    /// The take-and-break code that the game is, given its settings.
+    pub code: Option<fn(&Settings) -> Option<String>>,
+    /// Answers `solve`, with the parts and positions of the rule file.
+    pub solve: Option<FastSolver>,
+    /// Turns a contest's input into its output.
+    pub judge: Option<fn(&Source, &Budget) -> Result<String>>,
+}
+
+impl Entry {
+    /// A game that is only its rule file; fill in the rest with `Entry { solve: .., ..Entry::new(..) }`.
+    pub const fn new(name: &'static str, summary: &'static str, example: &'static str, rules: &'static str) -> Self {
+        Self { name, summary, example, rules, read: None, code: None, solve: None, judge: None }
+    }
+}

@@ -1,0 +1,1 @@
+//! Compiles the moves of grundy's rule files to machine code.

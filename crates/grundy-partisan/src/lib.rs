@@ -1,0 +1,1 @@
+//! Canonical forms of partisan games for grundy.

@@ -1,0 +1,1 @@
+//! Finds, tests and prints formulas for grundy.

@@ -1,0 +1,1 @@
+//! The Python of grundy's rule files: syntax and a reference interpreter.

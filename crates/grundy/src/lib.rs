@@ -1,0 +1,1 @@
+//! A solver for two-player combinatorial games.
