@@ -20,6 +20,8 @@ pub struct Question {
     pub explain: bool,
     /// Use no pattern or period, only exhaustive search.
     pub search_only: bool,
+    /// Only who wins is needed, so a solver may skip the value.
+    pub outcome_only: bool,
 }
 
 impl Question {

@@ -18,8 +18,8 @@ pub fn cores() -> usize {
 /// Half of the machine's memory, or of the container's if that is less.
 pub fn safe_memory() -> usize {
     let physical = number_after("/proc/meminfo", "MemTotal:").map(|kilobytes| kilobytes.saturating_mul(1024));
-    let container = ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"]
-        .map(|path| number_after(path, ""));
+    let container =
+        ["/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"].map(|path| number_after(path, ""));
     container.into_iter().chain([physical]).flatten().min().map_or(FALLBACK_MEMORY, |bytes| bytes / 2)
 }
 

@@ -1,10 +1,14 @@
 //! What the searches need from a game.
 
 mod options;
+mod position;
+mod ruleset;
 
 use std::sync::Arc;
 
 pub use options::{Choice, Options, Parts, Target, record};
+pub use position::Position;
+pub use ruleset::{Moves, Ruleset, opener_of};
 
 use crate::{Budget, DenseTable, Flow, Key, Literal, Result, Side, key};
 

@@ -1,0 +1,116 @@
+//! The reasoning behind a searched answer: Nim heaps, their XOR, and a line of best play.
+
+use num_bigint::BigUint;
+
+use super::mex::Worth;
+use super::walker::uncapped;
+use super::{Solver, Verdict};
+use crate::text::shortened;
+use crate::{Destination, Key, Literal, Outcome, Result, Side, key};
+
+/// The most moves of a line that are shown.
+const LINE_LENGTH: usize = 20;
+
+/// The most parts whose values are shown.
+const PARTS_SHOWN: usize = 40;
+
+/// The Nim heap that each part equals, and their XOR, as a table with the values in binary.
+pub fn nim_sum_lines(parts: &[(Literal, BigUint)]) -> Vec<String> {
+    let total = parts.iter().fold(BigUint::ZERO, |total, (_, value)| total ^ value);
+    if let [(part, value)] = parts {
+        return vec![format!("{} equals a Nim heap of {value} (binary {value:b}).", shortened(part, 60))];
+    }
+    let mut rows = vec![["part".into(), "position".into(), "Nim heap".into(), "binary".into()]];
+    let bits = parts.iter().map(|(_, value)| value.bits()).max().unwrap_or(0).max(1) as usize;
+    for (at, (part, value)) in parts.iter().enumerate().take(PARTS_SHOWN) {
+        rows.push([at.to_string(), shortened(part, 40), value.to_string(), format!("{value:0bits$b}")]);
+    }
+    if parts.len() > PARTS_SHOWN {
+        rows.push(["...".into(), format!("{} more", parts.len() - PARTS_SHOWN), String::new(), String::new()]);
+    }
+    rows.push(["XOR".into(), String::new(), total.to_string(), format!("{total:0bits$b}")]);
+    let [a, b, c, d] = [0, 1, 2, 3].map(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
+    let table =
+        rows.iter().map(|[at, part, value, binary]| format!("  {at:>a$}  {part:<b$}  {value:>c$}  {binary:>d$}"));
+    let moral = "The mover loses exactly when the XOR is 0, so a winning move is one that makes it 0.";
+    ["Each part equals a Nim heap:".into()].into_iter().chain(table).chain([moral.into()]).collect()
+}
+
+impl Solver {
+    pub(super) fn explain(&mut self, parts: &[Key], verdict: Verdict) -> Result<Vec<String>> {
+        let mut lines = Vec::new();
+        if verdict.grundy.is_some() {
+            let mut values = Vec::new();
+            for part in parts {
+                if let Worth::Value(value) = uncapped(self.values.worth(&mut self.walker, part))? {
+                    values.push((key::unpack(part), value.into()));
+                }
+            }
+            lines = nim_sum_lines(&values);
+        } else if let Some(reason) = self.why_no_value(parts) {
+            lines.push(reason.into());
+        }
+        for &starter in self.starters() {
+            let who = if self.features.partisan { format!(" with {starter} starting") } else { String::new() };
+            lines.push(format!("A line of best play{who}:"));
+            lines.extend(self.line_of_play(parts, starter)?.into_iter().map(|line| format!("  {line}")));
+        }
+        Ok(lines)
+    }
+
+    fn why_no_value(&self, parts: &[Key]) -> Option<&'static str> {
+        let has = |worth| parts.iter().any(|part| self.values.known(part) == Some(worth));
+        Some(match self.features {
+            features if features.scoring => "Moves score points, so the whole game was searched for the best total.",
+            features if features.misere => {
+                "Misère sums are not the XOR of their parts, so the game was searched whole."
+            }
+            _ if has(Worth::OffersWin) => "A part offers WIN, so it has no Grundy value.",
+            _ if self.repeats => {
+                "Positions repeat, so the game was solved backwards from its ends; endless play is a draw."
+            }
+            _ if has(Worth::Undefined) => "Play can repeat or end in a draw, so there is no Grundy value.",
+            _ => return None,
+        })
+    }
+
+    /// The opening of a game between two perfect players, one line of text a move, and how it ends.
+    pub fn line_of_play(&mut self, parts: &[Key], starter: Side) -> Result<Vec<String>> {
+        let names = match (self.features.partisan, starter) {
+            (false, _) => ["First", "Second"],
+            (true, Side::Left) => ["Left", "Right"],
+            (true, Side::Right) => ["Right", "Left"],
+        };
+        let verdict = uncapped(self.verdict_for(parts, starter, super::Want::Outcome))?;
+        let result = match (verdict.outcome, verdict.score) {
+            (Outcome::Draw, _) => "it is a draw".into(),
+            (outcome, Some(score)) => {
+                format!("{} wins by {}", names[usize::from(outcome != Outcome::Next)], score.unsigned_abs())
+            }
+            (outcome, None) => format!("{} wins", names[usize::from(outcome != Outcome::Next)]),
+        };
+        let (mut parts, mut mover, mut lines) = (parts.to_vec(), starter, Vec::new());
+        for turn in 0..LINE_LENGTH {
+            let name = names[turn % 2];
+            let Some(chosen) = self.best_move(&parts, mover)? else {
+                lines.push(format!("{name} has no move: {result}."));
+                return Ok(lines);
+            };
+            let (from, to) = (shortened(key::unpack(&parts[chosen.part]), 40), shortened(chosen.destination(), 60));
+            let points = chosen.points.map(|points| format!(", scoring {points}")).unwrap_or_default();
+            let mut line = format!("{:>2}. {name:<6}  {from} -> {to}{points}", turn + 1);
+            let Some(after) = chosen.apply(&parts) else {
+                lines.extend([line, format!("That ends the game: {result}.")]);
+                return Ok(lines);
+            };
+            if parts.len() > 1 {
+                let whole = Destination::Parts(after.iter().take(PARTS_SHOWN).map(|part| key::unpack(part)).collect());
+                line += &format!(", leaving {}", shortened(whole, 60));
+            }
+            lines.push(line);
+            (parts, mover) = (after, mover.opponent());
+        }
+        lines.push(format!("... and so on: {result}."));
+        Ok(lines)
+    }
+}

@@ -1,0 +1,252 @@
+//! Grundy values by mex: a depth-first search on an explicit stack, over a dense and a hashed table.
+
+use super::table::{ABSENT, KeyTable};
+use super::walker::{Step, Walker, check_depth, diagnose};
+use crate::{Budget, Choice, DenseTable, Flow, Key, Options, Side, Target, record};
+
+/// What a single part is worth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Worth {
+    /// It equals a Nim heap of this size.
+    Value(u32),
+    /// The mover can end the game with `WIN`, so a move to it is left out of the mex.
+    OffersWin,
+    /// Play from it can repeat, draw or score (or, in misère play, split), so it has no Grundy value.
+    Undefined,
+}
+
+// Entries of the hashed table.
+const ABANDONED: u32 = 1;
+const ON_PATH: u32 = 2;
+const UNDEFINED: u32 = 3;
+const OFFERS_WIN: u32 = 4;
+const ZERO: u32 = 5;
+
+/// A position whose options are being valued. Offsets count words of the option stack.
+#[derive(Clone, Copy)]
+struct Frame {
+    /// The record of the position itself, among its parent's options.
+    record: usize,
+    /// Where its options begin; they run to the end of the stack.
+    start: usize,
+    /// The first option that has no value yet.
+    cursor: usize,
+    /// Where the values of its options begin, in `Values::seen`.
+    seen: usize,
+}
+
+/// What became of a frame's options.
+enum Scan {
+    Finished,
+    /// The part at this record must be valued first.
+    Needs(usize),
+    Undefined,
+}
+
+/// All the Grundy values known so far.
+pub struct Values {
+    /// A position with no option is worth 1, and sums are undefined: 0 then marks the misère losses.
+    misere: bool,
+    pub dense: Option<DenseTable>,
+    hashed: KeyTable,
+    stack: Options,
+    frames: Vec<Frame>,
+    seen: Vec<u32>,
+    marks: Vec<bool>,
+}
+
+impl Values {
+    pub fn new(misere: bool, budget: &Budget) -> Self {
+        let (hashed, stack) = (KeyTable::new(budget), Options::new(budget));
+        Self { misere, dense: None, hashed, stack, frames: Vec::new(), seen: Vec::new(), marks: Vec::new() }
+    }
+
+    pub fn is_misere(&self) -> bool {
+        self.misere
+    }
+
+    #[inline]
+    fn entry(&self, key: &[u64]) -> u32 {
+        match self.dense.as_ref().and_then(|dense| dense.get(dense.region().cell_of(key)?)) {
+            Some(value) => value + ZERO,
+            None => self.hashed.get(key),
+        }
+    }
+
+    /// The worth of a part, if it has been found.
+    #[inline]
+    pub fn known(&self, key: &[u64]) -> Option<Worth> {
+        match self.entry(key) {
+            ABSENT | ABANDONED | ON_PATH => None,
+            UNDEFINED => Some(Worth::Undefined),
+            OFFERS_WIN => Some(Worth::OffersWin),
+            entry => Some(Worth::Value(entry - ZERO)),
+        }
+    }
+
+    /// Records a worth that was found in another way.
+    pub fn remember(&mut self, key: &[u64], worth: Worth, budget: &Budget) -> Flow {
+        let entry = match worth {
+            Worth::Value(value) => value + ZERO,
+            Worth::OffersWin => OFFERS_WIN,
+            Worth::Undefined => UNDEFINED,
+        };
+        self.hashed.insert(key, entry, budget)
+    }
+
+    /// The worth of a part, searching all that can follow it. What was found stays known after a halt.
+    pub fn search(&mut self, walker: &mut Walker, key: &[u64]) -> Step<Worth> {
+        if let Some(worth) = self.known(key) {
+            return Ok(worth);
+        }
+        self.stack.push_keys(&[key])?;
+        let result = self.run(walker).map_err(|halt| match self.frames.last() {
+            Some(frame) => diagnose(halt, key, self.key_at(frame.record), self.frames.len() - 1),
+            None => halt,
+        });
+        self.unwind(0, ABANDONED);
+        self.stack.clear();
+        self.stack.words_mut().shrink_to(1 << 16);
+        self.frames.shrink_to(1 << 12);
+        result.map(|()| self.known(key).expect("a finished search has valued its root"))
+    }
+
+    fn run(&mut self, walker: &mut Walker) -> Step<()> {
+        self.enter(walker, 0)?;
+        while let Some(&frame) = self.frames.last() {
+            match self.scan(frame.cursor) {
+                Scan::Needs(record) => self.enter(walker, record)?,
+                Scan::Undefined => self.give_up(walker)?,
+                Scan::Finished => {
+                    let value = self.mex_from(frame.seen, self.stack.words().len() == frame.start);
+                    self.unwind(self.frames.len() - 1, value + ZERO);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn key_at(&self, record: usize) -> &[u64] {
+        record::split(&self.stack.words()[record..]).expect("frames point at records").1
+    }
+
+    /// Lists the options of the part at `record`, in a new frame unless it offers `WIN`.
+    fn enter(&mut self, walker: &mut Walker, record: usize) -> Step<()> {
+        check_depth(self.frames.len())?;
+        let (key, start) = (Key::from_slice(self.key_at(record)), self.stack.words().len());
+        self.hashed.insert(&key, ON_PATH, &walker.budget)?;
+        self.frames.push(Frame { record, start, cursor: start, seen: self.seen.len() });
+        walker.expand(&key, Side::Left, &mut self.stack)?;
+        walker.report();
+        if offers_win(&self.stack.words()[start..]) {
+            self.unwind(self.frames.len() - 1, OFFERS_WIN);
+        }
+        Ok(())
+    }
+
+    /// Values the top frame's options from `cursor` on, as far as their parts are known.
+    fn scan(&mut self, cursor: usize) -> Scan {
+        let words = self.stack.words();
+        let (mut rest, mut option) = (&words[cursor..], cursor);
+        let (mut total, mut skipped) = (0, false);
+        let result = loop {
+            let Some((tag, key, after)) = record::split(rest) else { break Scan::Finished };
+            match tag {
+                record::PART if self.misere => break Scan::Undefined,
+                record::LAST_PART | record::PART if skipped => {}
+                record::LAST_PART | record::PART => match self.entry(key) {
+                    entry @ ZERO.. => total ^= entry - ZERO,
+                    OFFERS_WIN => skipped = true,
+                    ABSENT | ABANDONED => break Scan::Needs(words.len() - rest.len()),
+                    _ => break Scan::Undefined,
+                },
+                record::NOTHING => total = self.misere.into(),
+                _ => break Scan::Undefined,
+            }
+            rest = after;
+            if tag != record::PART {
+                if !skipped {
+                    self.seen.push(total);
+                }
+                (total, skipped, option) = (0, false, words.len() - rest.len());
+            }
+        };
+        self.frames.last_mut().expect("a frame is open").cursor = option;
+        result
+    }
+
+    /// The mex of the values seen from `first` on.
+    fn mex_from(&mut self, first: usize, terminal: bool) -> u32 {
+        let seen = &self.seen[first..];
+        self.marks.clear();
+        self.marks.resize(seen.len() + 2, false);
+        for &value in seen {
+            self.marks[(value as usize).min(seen.len() + 1)] = true;
+        }
+        let mex = self.marks.iter().take_while(|&&marked| marked).count();
+        u32::try_from(mex).expect("a position has fewer than 2^32 distinct options")
+            + u32::from(terminal && self.misere)
+    }
+
+    /// Closes every frame from `depth` on, leaving `entry` for each one's position.
+    fn unwind(&mut self, depth: usize, entry: u32) {
+        let Some(&Frame { start, seen, .. }) = self.frames.get(depth) else { return };
+        for frame in self.frames.drain(depth..) {
+            let (_, key, _) = record::split(&self.stack.words()[frame.record..]).expect("frames point at records");
+            self.hashed.replace(key, entry);
+        }
+        self.stack.words_mut().truncate(start);
+        self.seen.truncate(seen);
+    }
+
+    /// The line being searched has no Grundy value. Neither has any position on it, unless the line
+    /// runs through an option that is left out anyway because another of its parts offers `WIN`.
+    fn give_up(&mut self, walker: &mut Walker) -> Step<()> {
+        let mut options = Options::new(&walker.budget);
+        for depth in 0..if self.misere { 0 } else { self.frames.len() } {
+            let choice = Choice::take(&mut &self.stack.words()[self.frames[depth].cursor..]);
+            let Some(Choice { to: Target::Parts(parts), points: None }) = choice else { continue };
+            let parts: Vec<Key> = parts.map(Key::from_slice).collect();
+            for part in parts.iter().skip(1) {
+                options.clear();
+                walker.expand(part, Side::Left, &mut options)?;
+                if offers_win(options.words()) {
+                    self.unwind(depth + 1, ABANDONED);
+                    self.skip_option();
+                    return Ok(());
+                }
+            }
+        }
+        self.unwind(0, UNDEFINED);
+        Ok(())
+    }
+
+    fn skip_option(&mut self) {
+        let frame = self.frames.last_mut().expect("a frame is open");
+        let mut rest = &self.stack.words()[frame.cursor..];
+        Choice::take(&mut rest);
+        frame.cursor = self.stack.words().len() - rest.len();
+    }
+
+    /// The value of a position whose options are all known, without storing it.
+    pub fn mex_of_known(&mut self, walker: &mut Walker, key: &[u64]) -> Step<Option<u32>> {
+        let expanded = walker.expand(key, Side::Left, &mut self.stack);
+        self.frames.push(Frame { record: 0, start: 0, cursor: 0, seen: 0 });
+        let finished = expanded.is_ok() && matches!(self.scan(0), Scan::Finished);
+        let value = finished.then(|| self.mex_from(0, self.stack.words().is_empty()));
+        self.frames.clear();
+        self.seen.clear();
+        self.stack.clear();
+        expanded.map(|()| value)
+    }
+}
+
+pub fn offers_win(mut records: &[u64]) -> bool {
+    while let Some((tag, _, rest)) = record::split(records) {
+        if tag == record::WIN {
+            return true;
+        }
+        records = rest;
+    }
+    false
+}

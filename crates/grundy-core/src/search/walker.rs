@@ -1,0 +1,149 @@
+//! The searches' one way to the rules: it counts the work, polls the budget and explains runaways.
+
+use crate::text::{counted, grouped, shortened};
+use crate::{Budget, Error, ErrorKind, Literal, Options, Rules, Side, key};
+
+/// The longest line of play that a hashed search follows. Dense tables have no such limit.
+const MAX_DEPTH: usize = 1 << 25;
+
+/// Why a search stopped short.
+#[derive(Debug)]
+pub enum Halt {
+    /// It did all the work it was allowed as a trial.
+    Capped,
+    Failed(Error),
+}
+
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+pub type Step<T> = Result<T, Halt>;
+
+/// An amount of work, which is the same on every machine.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Work {
+    pub expansions: u64,
+    /// The size of all the options listed.
+    pub words: u64,
+}
+
+pub struct Walker {
+    pub rules: Box<dyn Rules>,
+    pub budget: Budget,
+    done: Work,
+    /// The search halts once both counts have passed these.
+    cap: Work,
+}
+
+impl Walker {
+    const NO_CAP: Work = Work { expansions: u64::MAX, words: u64::MAX };
+
+    pub fn new(rules: Box<dyn Rules>, budget: &Budget) -> Self {
+        Self { rules, budget: budget.clone(), done: Work::default(), cap: Self::NO_CAP }
+    }
+
+    pub fn done(&self) -> Work {
+        self.done
+    }
+
+    /// Appends the options of `from`.
+    #[inline]
+    pub fn expand(&mut self, from: &[u64], mover: Side, options: &mut Options) -> Step<()> {
+        if self.done.words > self.cap.words && self.done.expansions > self.cap.expansions {
+            return Err(Halt::Capped);
+        }
+        self.budget.check()?;
+        let before = options.words().len();
+        self.rules.expand(from, mover, options, &self.budget)?;
+        self.done.words += (options.words().len() - before) as u64 + 1;
+        self.done.expansions += 1;
+        Ok(())
+    }
+
+    /// Shows the positions expanded so far as the progress of the work, now and then.
+    #[inline]
+    pub fn report(&self) {
+        if self.done.expansions.is_multiple_of(256) {
+            self.budget.report(self.done.expansions);
+        }
+    }
+
+    /// Runs `search` until it has passed both counts of `allowance`; `None` if it didn't finish.
+    pub fn trial<T>(&mut self, allowance: Work, search: impl FnOnce(&mut Self) -> Step<T>) -> Step<Option<T>> {
+        let outer = self.narrow_cap(allowance);
+        let result = search(self);
+        self.restore_cap(outer);
+        match result {
+            Err(Halt::Capped) => Ok(None),
+            result => result.map(Some),
+        }
+    }
+
+    /// Allows only `allowance` more work, and gives the cap that was in force.
+    pub fn narrow_cap(&mut self, allowance: Work) -> Work {
+        let outer = self.cap;
+        self.cap.expansions = outer.expansions.min(self.done.expansions.saturating_add(allowance.expansions));
+        self.cap.words = outer.words.min(self.done.words.saturating_add(allowance.words));
+        outer
+    }
+
+    pub fn restore_cap(&mut self, cap: Work) {
+        self.cap = cap;
+    }
+}
+
+/// The result of a search that ran outside any trial.
+pub fn uncapped<T>(step: Step<T>) -> crate::Result<T> {
+    step.map_err(|halt| match halt {
+        Halt::Failed(error) => error,
+        Halt::Capped => unreachable!("only a trial caps the work"),
+    })
+}
+
+/// Fails if a line of play has grown past the limit.
+#[inline]
+pub fn check_depth(depth: usize) -> Step<()> {
+    if depth < MAX_DEPTH {
+        return Ok(());
+    }
+    Err(Error::new(ErrorKind::Limit, format!("a line of play passed the limit of {} moves", grouped(MAX_DEPTH))).into())
+}
+
+/// Adds the likely cause to a limit that was reached `depth` moves after `root`, at `reached`.
+pub fn diagnose(halt: Halt, root: &[u64], reached: &[u64], depth: usize) -> Halt {
+    match halt {
+        Halt::Failed(error) if error.is_limit() && error.kind() != ErrorKind::Cancelled && depth > 0 => {
+            let (root, reached) = (key::unpack(root), key::unpack(reached));
+            let shown = shortened(&reached, 80);
+            let error = error.with_note(format!("the search was {} deep, at {shown}", counted(depth, "move")));
+            Halt::Failed(if is_negative(&reached) && !is_negative(&root) {
+                error.with_note("positions went negative: a move probably lacks its floor, such as `if take <= n`")
+            } else if magnitude(&reached) > 100 * magnitude(&root) + 1000 {
+                error.with_note("positions keep growing: the game may have no end")
+            } else {
+                error
+            })
+        }
+        other => other,
+    }
+}
+
+fn is_negative(position: &Literal) -> bool {
+    match position.items() {
+        Some(items) => items.iter().any(is_negative),
+        None => position.to_big().is_some_and(|number| number < 0.into()),
+    }
+}
+
+/// A rough size of a position: its numbers, each cut to 64 bits, and its lengths, added up.
+pub fn magnitude(position: &Literal) -> u128 {
+    match position {
+        Literal::Int(number) => number.unsigned_abs().into(),
+        Literal::Big(_) => u64::MAX.into(),
+        Literal::Str(text) => text.len() as u128,
+        _ => position.items().unwrap_or_default().iter().map(|item| 1 + magnitude(item)).sum(),
+    }
+}
