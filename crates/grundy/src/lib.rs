@@ -1,1 +1,42 @@
 //! A solver for two-player combinatorial games.
+//!
+//! A [`Game`] comes from a rule file in Python, a name in the catalogue, a take-and-break code, or a
+//! [`Ruleset`] written in Rust. Each command of the `grundy` program is one of its methods, which takes
+//! a request and a [`Budget`] and gives a report that prints as text and serialises as JSON.
+//!
+//! ```
+//! use grundy::{Budget, Flow, Game, Moves, Outcome, Ruleset, Side, SolveRequest};
+//!
+//! /// Take 1, 3 or 4 stones.
+//! struct Take;
+//!
+//! impl Ruleset for Take {
+//!     type Position = u64;
+//!
+//!     fn options(&self, &stones: &u64, _: Side, moves: &mut Moves<u64>) -> Flow {
+//!         [1, 3, 4].into_iter().filter(|&take| take <= stones).try_for_each(|take| moves.to(stones - take))
+//!     }
+//! }
+//!
+//! let solution = Game::from_ruleset(Take).solve(&SolveRequest::new([11]), &Budget::default())?;
+//! assert_eq!(solution.outcome, Outcome::Next);
+//! assert_eq!(solution.winning_moves[0].to.to_string(), "7");
+//! # Ok::<(), grundy::Error>(())
+//! ```
+
+#[doc(hidden)]
+pub mod cli;
+mod evaluator;
+mod game;
+mod solve;
+mod table;
+
+pub use grundy_core::{
+    Budget, Destination, Error, ErrorKind, Evidence, Flow, Literal, Location, Moves, Outcome, Parameter, Position,
+    Progress, Result, Ruleset, Shape, Side, Solution, WinningMove,
+};
+
+pub use evaluator::Worth;
+pub use game::Game;
+pub use solve::{Method, SolveRequest};
+pub use table::{Table, TableRequest};

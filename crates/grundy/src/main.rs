@@ -1,1 +1,5 @@
-fn main() {}
+//! The `grundy` program.
+
+fn main() -> std::process::ExitCode {
+    grundy::cli::run(std::env::args_os()).into()
+}

@@ -22,6 +22,7 @@ impl Solver {
         let mut solution = Solution::new(verdict.outcome, Evidence::Searched);
         solution.grundy = verdict.grundy.map(|grundy| grundy.0.into());
         solution.score = verdict.score.map(Into::into);
+        solution.first = self.first.or((self.features.partisan && self.features.scoring).then_some(Side::Left));
         solution.parts = parts.iter().map(|part| key::unpack(part)).collect();
         if let Some(grundy) = verdict.grundy {
             let total = u32::try_from(grundy.0).expect("searched values fit 32 bits");

@@ -1,5 +1,7 @@
 //! The question that `solve` asks of any solver, and the answer that they all give.
 
+mod text;
+
 use num_bigint::{BigInt, BigUint};
 use serde::{Serialize, Serializer};
 
@@ -53,6 +55,8 @@ pub struct Solution {
     pub winning_move_count: Option<u64>,
     /// The grounds for the answer.
     pub evidence: Evidence,
+    /// The starter that `outcome` and `score` are about, if the game is partisan and only one was asked.
+    pub first: Option<Side>,
     /// The parts of the starting sum, which [`WinningMove::part`] counts.
     pub parts: Vec<Literal>,
     /// The reasoning in lines of text, when it was asked for.
@@ -75,6 +79,7 @@ impl Solution {
             winning_moves_complete: complete,
             winning_move_count: complete.then_some(0),
             evidence,
+            first: None,
             parts: Vec::new(),
             explanation: Vec::new(),
             warnings: Vec::new(),

@@ -1,0 +1,108 @@
+//! The arguments that many commands share.
+
+use clap::{Args, ValueEnum};
+use grundy_core::Source;
+
+use crate::{Error, Game, Literal, Result, Side};
+
+/// Which game, and how it is played.
+#[derive(Args)]
+pub struct GameArgs {
+    /// A rule file, a name from `grundy list`, a take-and-break code, or subtract:1,4,5
+    #[arg(value_name = "GAME", value_hint = clap::ValueHint::FilePath)]
+    pub game: String,
+    #[command(flatten)]
+    pub play: PlayArgs,
+}
+
+/// The parameters and conventions of a game.
+#[derive(Args)]
+pub struct PlayArgs {
+    /// Replace an upper-case constant of the rules
+    #[arg(long = "set", value_name = "NAME=VALUE")]
+    settings: Vec<String>,
+    /// A player with no move wins
+    #[arg(long)]
+    misere: bool,
+    /// In a partisan game, ask only about this starter
+    #[arg(long, value_name = "SIDE", ignore_case = true)]
+    first: Option<SideArg>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum SideArg {
+    Left,
+    Right,
+}
+
+impl From<SideArg> for Side {
+    fn from(side: SideArg) -> Self {
+        match side {
+            SideArg::Left => Self::Left,
+            SideArg::Right => Self::Right,
+        }
+    }
+}
+
+impl GameArgs {
+    pub fn load(&self) -> Result<Game> {
+        self.play.apply(Game::load(&self.game)?)
+    }
+}
+
+impl PlayArgs {
+    pub fn apply(&self, mut game: Game) -> Result<Game> {
+        for setting in &self.settings {
+            let malformed = || Error::input(format!("`--set {setting}` should read NAME=VALUE"));
+            let (name, value) = setting.split_once('=').ok_or_else(malformed)?;
+            game = game.set(name.trim(), Literal::parse(&Source::new(&format!("--set {name}"), value))?);
+        }
+        if let Some(side) = self.first {
+            game = game.first(side.into());
+        }
+        Ok(if self.misere { game.misere() } else { game })
+    }
+}
+
+/// Reads the inputs of a sum.
+pub fn inputs(game: &Game, typed: &[String]) -> Result<Vec<Literal>> {
+    typed.iter().map(|text| game.input(text)).collect()
+}
+
+/// A range of inputs.
+#[derive(Args)]
+pub struct RangeArgs {
+    /// The last input: a bound for each integer, and two for a tuple (its items, its length)
+    #[arg(long, value_name = "N[,M]", allow_hyphen_values = true)]
+    to: String,
+    /// The first input [default: 0]
+    #[arg(long, value_name = "N[,M]", allow_hyphen_values = true)]
+    from: Option<String>,
+}
+
+impl RangeArgs {
+    /// The lower and the upper bounds.
+    pub fn bounds(&self) -> Result<(Vec<i64>, Vec<i64>)> {
+        Ok((optional_bounds("--from", self.from.as_deref())?, bounds("--to", &self.to)?))
+    }
+}
+
+/// Reads the value of a flag such as `--to 10**6,5`.
+pub fn bounds(flag: &str, text: &str) -> Result<Vec<i64>> {
+    let source = Source::new(flag, text);
+    let value = Literal::parse(&source)?;
+    let items = value.items().unwrap_or(std::slice::from_ref(&value));
+    let bounds = items.iter().map(Literal::to_int).collect::<Option<Vec<i64>>>().filter(|bounds| !bounds.is_empty());
+    bounds.ok_or_else(|| source.error(0..text.len(), "a bound must be an integer below 2^63"))
+}
+
+/// Like [`bounds`], with none if the flag is absent.
+pub fn optional_bounds(flag: &str, text: Option<&str>) -> Result<Vec<i64>> {
+    text.map_or(Ok(Vec::new()), |text| bounds(flag, text))
+}
+
+/// Reads a count such as `1e6` or `10**18`, for clap.
+pub fn natural(text: &str) -> Result<u64, String> {
+    let value: Literal = text.parse().map_err(|error: Error| error.message().to_owned())?;
+    value.to_int().ok_or_else(|| "expected a whole number from 0 to 2^64 - 1".into())
+}

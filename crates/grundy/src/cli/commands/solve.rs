@@ -1,0 +1,55 @@
+use crate::cli::Status;
+use crate::cli::arguments::{self, GameArgs};
+use crate::cli::limits::Limits;
+use crate::cli::output::{self, Output};
+use crate::{Method, SolveRequest};
+
+/// Who wins, and how
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  grundy solve examples/stripes.py 1000 --set B=4\n  grundy solve nim 3 4 5 --explain")]
+pub struct Solve {
+    #[command(flatten)]
+    game: GameArgs,
+    /// A Python literal such as 7, 3,5 or 10**18; several make a sum
+    #[arg(value_name = "INPUT", required = true, allow_negative_numbers = true)]
+    inputs: Vec<String>,
+    /// How the answer may be reached
+    #[arg(long, default_value = "auto")]
+    method: MethodArg,
+    /// List every winning move, however long that takes
+    #[arg(long)]
+    all_moves: bool,
+    /// Show the reasoning and a line of best play
+    #[arg(long)]
+    explain: bool,
+    /// Find only who wins, which is often far cheaper than the value
+    #[arg(long)]
+    outcome: bool,
+    #[command(flatten)]
+    output: Output,
+    #[command(flatten)]
+    limits: Limits,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum MethodArg {
+    /// A theorem if there is one, else search, and a pattern past its reach
+    Auto,
+    /// Exhaustive search only
+    Search,
+}
+
+impl Solve {
+    pub fn run(self) -> Status {
+        let game = self.game.load()?;
+        let mut request = SolveRequest::new(arguments::inputs(&game, &self.inputs)?);
+        request.method = match self.method {
+            MethodArg::Auto => Method::Auto,
+            MethodArg::Search => Method::Search,
+        };
+        (request.all_moves, request.explain, request.outcome_only) = (self.all_moves, self.explain, self.outcome);
+        let solution = self.limits.run(|budget| game.solve(&request, budget))?;
+        output::warn(&solution.warnings);
+        self.output.print(&solution)
+    }
+}

@@ -1,0 +1,121 @@
+//! Runs work under the user's budget, with Ctrl-C and a progress display.
+
+use std::io::IsTerminal;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Mutex, Once, PoisonError};
+use std::time::Duration;
+
+use clap::Args;
+use grundy_core::text::grouped;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::{Budget, Progress};
+
+/// Work that takes less than this shows no progress.
+const QUIET_START: Duration = Duration::from_secs(1);
+const REFRESH: Duration = Duration::from_millis(100);
+
+/// The budget that Ctrl-C cancels. With none, or at a second press, it ends the program.
+static RUNNING: Mutex<Option<Budget>> = Mutex::new(None);
+
+/// What a command may spend.
+#[derive(Args)]
+#[command(next_help_heading = "Budget")]
+pub struct Limits {
+    /// Stop after this many seconds
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub time: Option<Duration>,
+    /// Use at most this much memory, such as 300M or 8G [default: half the machine's]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    pub memory: Option<usize>,
+    /// Use at most this many threads [default: all cores]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+}
+
+impl Limits {
+    /// Starts the clock.
+    pub fn budget(&self) -> Budget {
+        Budget::new(self.time, self.memory, self.threads.map(usize::from))
+    }
+
+    /// Runs `work` under a fresh budget.
+    pub fn run<T>(&self, work: impl FnOnce(&Budget) -> T) -> T {
+        supervise(&self.budget(), work)
+    }
+}
+
+/// Runs `work`, cancelling `budget` at Ctrl-C and showing its progress on a terminal.
+pub fn supervise<T>(budget: &Budget, work: impl FnOnce(&Budget) -> T) -> T {
+    static HANDLER: Once = Once::new();
+    // Without a handler Ctrl-C still ends the program, only without a last word.
+    HANDLER.call_once(|| drop(ctrlc::set_handler(interrupt)));
+    let running = |budget| *RUNNING.lock().unwrap_or_else(PoisonError::into_inner) = budget;
+    running(Some(budget.clone()));
+    let result = std::thread::scope(|scope| {
+        let (_working, finished) = mpsc::channel();
+        if std::io::stderr().is_terminal() {
+            scope.spawn(move || show_progress(budget, &finished));
+        }
+        work(budget)
+    });
+    running(None);
+    result
+}
+
+fn interrupt() {
+    match RUNNING.lock().unwrap_or_else(PoisonError::into_inner).take() {
+        Some(budget) => budget.cancel(),
+        None => std::process::exit(super::INTERRUPTED.into()),
+    }
+}
+
+fn show_progress(budget: &Budget, finished: &Receiver<()>) {
+    if finished.recv_timeout(QUIET_START) != Err(RecvTimeoutError::Timeout) {
+        return;
+    }
+    let style = ProgressStyle::with_template("{spinner} {wide_msg}").expect("the template is well formed");
+    let bar = ProgressBar::new_spinner().with_style(style);
+    let (mut stage, mut since) = (budget.progress(), budget.elapsed());
+    while finished.recv_timeout(REFRESH) == Err(RecvTimeoutError::Timeout) {
+        let (now, elapsed) = (budget.progress(), budget.elapsed());
+        if (now.unit, now.total) != (stage.unit, stage.total) || now.done < stage.done {
+            (stage, since) = (now, elapsed);
+        }
+        let rate = (now.done - stage.done) as f64 / (elapsed - since).as_secs_f64().max(0.1);
+        bar.set_message(format!("{} s  {}", elapsed.as_secs(), describe(now, rate)));
+        bar.tick();
+    }
+    bar.finish_and_clear();
+}
+
+fn describe(Progress { unit, done, total, .. }: Progress, rate: f64) -> String {
+    let speed = if rate >= 1.0 { format!(", {} a second", grouped(rate as u64)) } else { String::new() };
+    match total.filter(|&total| total > 0 && total >= done) {
+        _ if done == 0 => "working".into(),
+        Some(total) => {
+            let percent = 100.0 * done as f64 / total as f64;
+            format!("{} of {} {unit} ({percent:.0}%){speed}", grouped(done), grouped(total))
+        }
+        None => format!("{} {unit}{speed}", grouped(done)),
+    }
+}
+
+pub fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.strip_suffix('s').unwrap_or(text).parse().ok().filter(|&seconds: &f64| seconds > 0.0);
+    let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or_else(|| "expected a positive number of seconds".into())
+}
+
+fn size(text: &str) -> Result<usize, String> {
+    let lower = text.to_ascii_lowercase();
+    let (number, unit) = lower.split_at(lower.find(|c: char| c.is_ascii_alphabetic()).unwrap_or(lower.len()));
+    let power = ["", "k", "m", "g", "t"].iter().position(|prefix| {
+        unit.strip_prefix(prefix).is_some_and(|rest| ["", "b"].contains(&rest) || (rest == "ib" && !prefix.is_empty()))
+    });
+    let bytes = number.trim().parse::<f64>().ok().zip(power).map(|(number, power)| number * 1024_f64.powi(power as i32));
+    match bytes {
+        Some(bytes) if bytes >= 65536.0 => Ok(bytes as usize),
+        _ => Err("expected a size such as 300M or 8G, and at least 64K".into()),
+    }
+}

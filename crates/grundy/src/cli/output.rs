@@ -1,0 +1,49 @@
+//! Results go to standard output, and warnings to standard error.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, StdoutLock, Write};
+
+use clap::Args;
+use serde::Serialize;
+
+use super::Status;
+
+/// Whether to print text or JSON.
+#[derive(Args)]
+pub struct Output {
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl Output {
+    /// Prints a report, whose text ends its own last line.
+    pub fn print(&self, report: &(impl Serialize + Display)) -> Status {
+        if self.json { print_json(report) } else { print(report) }
+    }
+}
+
+/// Runs `write` on buffered standard output.
+pub fn with_stdout(write: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Result<()>) -> Status {
+    let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
+    write(&mut out)?;
+    Ok(out.flush()?)
+}
+
+pub fn print(text: impl Display) -> Status {
+    with_stdout(|out| write!(out, "{text}"))
+}
+
+pub fn print_json(report: &impl Serialize) -> Status {
+    with_stdout(|out| {
+        serde_json::to_writer(&mut *out, report)?;
+        writeln!(out)
+    })
+}
+
+pub fn warn(warnings: &[String]) {
+    for warning in warnings {
+        // A closed standard error is no reason to withhold the result.
+        let _ = writeln!(io::stderr(), "warning: {warning}");
+    }
+}

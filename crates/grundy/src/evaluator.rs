@@ -1,0 +1,122 @@
+//! The worth of many inputs of one game, for the commands that go through a range.
+
+use std::fmt;
+
+use grundy_core::{Inputs, Solver, Verdict, Want};
+use serde::{Serialize, Serializer};
+
+use crate::{Budget, Game, Literal, Outcome, Result};
+
+/// The most that is known of one input. It prints, and serialises, as the bare number, value or letter.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Worth {
+    /// A Grundy value.
+    Grundy(u64),
+    /// The starter's total less the opponent's, in a scoring game.
+    Score(i128),
+    /// A partisan value in CGSuite's notation, and who wins it.
+    Value(String, Outcome),
+    /// Only who wins.
+    Outcome(Outcome),
+}
+
+impl Worth {
+    /// Who wins.
+    pub fn outcome(&self) -> Outcome {
+        match *self {
+            Self::Grundy(value) => Outcome::for_mover(value != 0),
+            Self::Score(0) => Outcome::Draw,
+            Self::Score(score) => Outcome::for_mover(score > 0),
+            Self::Value(_, outcome) | Self::Outcome(outcome) => outcome,
+        }
+    }
+
+    /// The Grundy value or the score.
+    pub fn number(&self) -> Option<i128> {
+        match *self {
+            Self::Grundy(value) => Some(value.into()),
+            Self::Score(score) => Some(score),
+            _ => None,
+        }
+    }
+
+    fn of(verdict: Verdict, want: Want) -> Self {
+        match (verdict.grundy, verdict.score) {
+            (Some(grundy), _) if want == Want::Value => Self::Grundy(grundy.0),
+            (_, Some(score)) if want == Want::Value => Self::Score(score),
+            _ => Self::Outcome(verdict.outcome),
+        }
+    }
+}
+
+impl fmt::Display for Worth {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Grundy(value) => value.fmt(out),
+            Self::Score(score) => score.fmt(out),
+            Self::Value(text, _) => text.fmt(out),
+            Self::Outcome(outcome) => outcome.fmt(out),
+        }
+    }
+}
+
+impl Serialize for Worth {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.number() {
+            Some(number) => serializer.serialize_i128(number),
+            None => serializer.collect_str(self),
+        }
+    }
+}
+
+/// Values inputs one after another, sharing all that it has found.
+pub(crate) struct Evaluator {
+    pub solver: Solver,
+    want: Want,
+    budget: Budget,
+}
+
+impl Evaluator {
+    pub fn new(game: &Game, want: Want, budget: &Budget) -> Result<Self> {
+        Ok(Self { solver: game.solver(budget)?, want, budget: budget.clone() })
+    }
+
+    /// The inputs between two bounds.
+    pub fn inputs(&mut self, from: &[i64], to: &[i64]) -> Result<Inputs> {
+        Inputs::new(self.solver.rules(), from, to, &self.budget)
+    }
+
+    /// The worth of one input.
+    pub fn worth(&mut self, input: &Literal) -> Result<Worth> {
+        Ok(Worth::of(self.solver.verdict(input, self.want)?, self.want))
+    }
+
+    /// Visits every input with its worth, or with `None` if it isn't valid.
+    pub fn for_each(
+        &mut self,
+        mut inputs: Inputs,
+        mut visit: impl FnMut(Literal, Option<Worth>) -> Result<()>,
+    ) -> Result<()> {
+        if let Some((low, high)) = inputs.corners() {
+            self.solver.prepare(&low, &high)?;
+        }
+        let inputs_are_positions = !self.solver.rules().has_start();
+        while let Some(input) = inputs.next(self.solver.rules(), &self.budget)? {
+            let worth = match (self.solver.valid(&input)?, &input) {
+                (false, _) => None,
+                (true, &Literal::Int(heap)) if inputs_are_positions && let Some(worth) = self.swept(heap) => Some(worth),
+                (true, _) => Some(self.worth(&input)?),
+            };
+            visit(input, worth)?;
+        }
+        Ok(())
+    }
+
+    /// The worth of a heap, straight from the dense table.
+    fn swept(&self, heap: i64) -> Option<Worth> {
+        let table = self.solver.dense().filter(|table| !table.region().is_tuple())?;
+        let value = table.get(usize::try_from(heap.checked_sub(*table.region().axes()[0].start())?).ok()?)?;
+        Some(Worth::of(Verdict::of_value(grundy_core::Nimber(value.into())), self.want))
+    }
+}

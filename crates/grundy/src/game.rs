@@ -1,0 +1,158 @@
+//! A game from any source, with the conventions it is played under.
+
+use std::fmt;
+use std::path::Path;
+
+use grundy_core::{Opener, Rules, Solver, Source, opener_of, text};
+use grundy_games::{CATALOGUE, Entry};
+use grundy_rules::RuleFile;
+
+use crate::{Budget, Error, Literal, Result, Ruleset, Side};
+
+/// The largest rule file that is read.
+const MAX_RULE_FILE: usize = 4 << 20;
+
+/// Where a game's rules come from.
+#[derive(Clone)]
+pub(crate) enum Origin {
+    File(RuleFile),
+    Catalogue(&'static Entry),
+    Custom(Opener),
+}
+
+/// A game with its parameters and conventions. It is cheap to clone, and any thread can use it.
+#[derive(Clone)]
+pub struct Game {
+    name: String,
+    pub(crate) origin: Origin,
+    pub(crate) settings: Vec<(String, Literal)>,
+    pub(crate) misere: bool,
+    pub(crate) first: Option<Side>,
+}
+
+impl Game {
+    fn new(name: &str, origin: Origin) -> Self {
+        Self { name: name.into(), origin, settings: Vec::new(), misere: false, first: None }
+    }
+
+    /// The game that the command line means by `name`: a catalogue name, a code, or a rule file's path.
+    pub fn load(name: &str) -> Result<Self> {
+        let path = Path::new(name);
+        let is_path = name.contains(std::path::is_separator) || name.to_lowercase().ends_with(".py");
+        match Self::named(name) {
+            Err(_) if is_path || path.is_file() => Self::from_file(path),
+            named => named,
+        }
+    }
+
+    /// The game with this catalogue name or take-and-break code. It reads no file.
+    pub fn named(name: &str) -> Result<Self> {
+        let wanted = name.to_lowercase().replace('_', "-");
+        if let Some(entry) = CATALOGUE.iter().find(|entry| entry.name == wanted) {
+            return Ok(Self::new(entry.name, Origin::Catalogue(entry)));
+        }
+        let error = Error::input(format!("there is no game or file called `{}`", text::shortened(name, 80)));
+        let likeness = |entry: &&&Entry| strsim::damerau_levenshtein(entry.name, &text::shortened(&wanted, 80));
+        Err(match CATALOGUE.iter().min_by_key(likeness).filter(|entry| likeness(entry) <= 1 + wanted.len().min(12) / 4) {
+            Some(entry) => error.with_note(format!("did you mean `{}`?", entry.name)),
+            None => error.with_note("`grundy list` shows the built-in games"),
+        })
+    }
+
+    /// The game in a rule file.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
+        Self::from_source(text::read_file(path.as_ref(), MAX_RULE_FILE)?)
+    }
+
+    /// The game whose rule file is `text`. Errors call the file `name`.
+    pub fn from_text(name: &str, text: &str) -> Result<Self> {
+        Self::from_source(text::read(name, text.as_bytes(), MAX_RULE_FILE)?)
+    }
+
+    fn from_source(source: Source) -> Result<Self> {
+        let name = source.name().to_owned();
+        Ok(Self::new(&name, Origin::File(RuleFile::parse(source)?)))
+    }
+
+    /// A game written in Rust.
+    pub fn from_ruleset<R: Ruleset>(ruleset: R) -> Self {
+        Self::from_opener(std::any::type_name::<R>(), opener_of(ruleset))
+    }
+
+    /// A game over packed positions, for grundy's own bindings.
+    #[doc(hidden)]
+    pub fn from_opener(name: &str, opener: Opener) -> Self {
+        Self::new(name, Origin::Custom(opener))
+    }
+
+    /// Replaces an upper-case constant of the rules, as `--set` does. An unknown name fails each command.
+    #[must_use]
+    pub fn set(mut self, name: &str, value: impl Into<Literal>) -> Self {
+        self.settings.retain(|(earlier, _)| earlier != name);
+        self.settings.push((name.into(), value.into()));
+        self
+    }
+
+    /// Plays misère: a player with no option wins.
+    #[must_use]
+    pub fn misere(self) -> Self {
+        Self { misere: true, ..self }
+    }
+
+    /// Asks only about the games that `side` starts. It changes nothing in an impartial game.
+    #[must_use]
+    pub fn first(self, side: Side) -> Self {
+        Self { first: Some(side), ..self }
+    }
+
+    /// The catalogue name, code or file name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Reads an input as the command line does: a Python literal, or a notation of the game's own.
+    pub fn input(&self, text: &str) -> Result<Literal> {
+        let source = Source::new("input", text);
+        match self.origin {
+            Origin::Catalogue(Entry { read: Some(read), .. }) => read(&source),
+            _ => Literal::parse(&source),
+        }
+    }
+
+    /// The rule file that defines the game, if there is one.
+    pub(crate) fn rule_file(&self) -> Result<Option<RuleFile>> {
+        match &self.origin {
+            Origin::File(file) => Ok(Some(file.clone())),
+            Origin::Catalogue(entry) => RuleFile::parse(Source::new(entry.name, entry.rules)).map(Some),
+            Origin::Custom(_) => Ok(None),
+        }
+    }
+
+    /// A working copy of the rules, for this thread.
+    pub(crate) fn open(&self, budget: &Budget) -> Result<Box<dyn Rules>> {
+        if let Origin::Custom(opener) = &self.origin {
+            self.refuse_settings()?;
+            return opener(budget);
+        }
+        self.rule_file()?.expect("other games have a rule file").open(&self.settings, budget)
+    }
+
+    /// Fails if a parameter was set, for a game that has none.
+    pub(crate) fn refuse_settings(&self) -> Result<()> {
+        let unknown = |(name, _): &(String, _)| Err(Error::input(format!("{} has no parameter `{name}`", self.name)));
+        self.settings.first().map_or(Ok(()), unknown)
+    }
+
+    /// A fresh search of the game under its conventions.
+    pub(crate) fn solver(&self, budget: &Budget) -> Result<Solver> {
+        Ok(Solver::with_play(self.open(budget)?, self.misere, self.first, budget))
+    }
+}
+
+impl fmt::Debug for Game {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut game = out.debug_struct("Game");
+        game.field("name", &self.name).field("settings", &self.settings);
+        game.field("misere", &self.misere).field("first", &self.first).finish()
+    }
+}

@@ -1,0 +1,89 @@
+//! `solve`: who wins, and how. This module picks the solver.
+
+use grundy_core::text::shortened;
+use grundy_core::{Question, Solver};
+
+use crate::game::Origin;
+use crate::{Budget, Error, Game, Literal, Result, Solution};
+
+/// How `solve` may reach its answer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Method {
+    /// A theorem if there is one, else search, and a pattern past the reach of search.
+    #[default]
+    Auto,
+    /// Exhaustive search only.
+    Search,
+}
+
+/// What [`Game::solve`] is asked.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct SolveRequest {
+    /// The inputs; several make a sum.
+    pub inputs: Vec<Literal>,
+    /// How the answer may be reached.
+    pub method: Method,
+    /// List every winning move, however long that takes.
+    pub all_moves: bool,
+    /// Give the reasoning as well.
+    pub explain: bool,
+    /// Only who wins is needed, so the search may stop at the first winning move it finds.
+    pub outcome_only: bool,
+}
+
+impl SolveRequest {
+    /// Asks about the sum of `inputs`.
+    pub fn new<T: Into<Literal>>(inputs: impl IntoIterator<Item = T>) -> Self {
+        let inputs = inputs.into_iter().map(Into::into).collect();
+        Self { inputs, method: Method::Auto, all_moves: false, explain: false, outcome_only: false }
+    }
+}
+
+impl Game {
+    /// Who wins the sum of the inputs, and how.
+    pub fn solve(&self, request: &SolveRequest, budget: &Budget) -> Result<Solution> {
+        if request.inputs.is_empty() {
+            return Err(Error::input("there is no input to solve"));
+        }
+        let question = Question {
+            inputs: request.inputs.clone(),
+            misere: self.misere,
+            first: self.first,
+            all_moves: request.all_moves,
+            explain: request.explain,
+            search_only: request.method == Method::Search,
+            outcome_only: request.outcome_only,
+        };
+        if let Some(solution) = self.solve_by_catalogue(&question, budget)? {
+            return Ok(solution);
+        }
+        let mut solver = self.solver(budget)?;
+        let warnings = invalid_inputs(&mut solver, &question.inputs)?;
+        let with_warnings = |error| warnings.iter().fold(error, Error::with_note);
+        let mut solution = solver.solve(&question).map_err(with_warnings)?;
+        solution.warnings.extend(warnings);
+        Ok(solution)
+    }
+
+    fn solve_by_catalogue(&self, question: &Question, budget: &Budget) -> Result<Option<Solution>> {
+        let Origin::Catalogue(entry) = self.origin else { return Ok(None) };
+        if !self.settings.is_empty() {
+            // The rule file knows which parameters there are.
+            self.open(budget)?;
+        }
+        entry.solve.map_or(Ok(None), |solve| solve(question, &self.settings, budget))
+    }
+}
+
+/// A warning for each input that the rules say makes no sense.
+fn invalid_inputs(solver: &mut Solver, inputs: &[Literal]) -> Result<Vec<String>> {
+    let mut warnings = Vec::new();
+    for input in inputs {
+        if !solver.valid(input)? {
+            warnings.push(format!("the rules' `valid` rejects the input {}", shortened(input, 80)));
+        }
+    }
+    Ok(warnings)
+}

@@ -1,0 +1,173 @@
+//! `table`: the worth of every input in a range.
+
+mod export;
+mod text;
+
+use std::collections::HashMap;
+use std::ops::RangeInclusive;
+
+use grundy_core::{Inputs, Want};
+use serde::ser::{Serialize, SerializeStruct, Serializer};
+
+use crate::evaluator::Evaluator;
+use crate::{Budget, Error, ErrorKind, Evidence, Game, Literal, Outcome, Result, Worth};
+
+/// Marks an input that isn't valid, in [`Table::cells`].
+const SKIPPED: u32 = u32::MAX;
+
+/// What [`Game::table`] is asked.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct TableRequest {
+    /// The lower bounds, laid out as `to` is; 0 by default.
+    pub from: Vec<i64>,
+    /// The inclusive upper bounds: one for each integer parameter, and two for each tuple (its items,
+    /// then its length). The last bound on values is repeated as needed. With `examples`, the size.
+    pub to: Vec<i64>,
+    /// Give only who wins, which is often far cheaper than a value.
+    pub outcome_only: bool,
+    /// Keep only the inputs that the mover loses.
+    pub losing_only: bool,
+}
+
+impl TableRequest {
+    /// Asks for every input from 0 to the bounds `to`.
+    pub fn new(to: impl IntoIterator<Item = i64>) -> Self {
+        Self { from: Vec::new(), to: to.into_iter().collect(), outcome_only: false, losing_only: false }
+    }
+}
+
+/// The worth of every valid input in a range. It prints as a table, and serialises as the JSON of `grundy table`.
+#[derive(Clone, Debug)]
+pub struct Table {
+    parameters: Vec<String>,
+    inputs: Layout,
+    /// For each input, its worth's place in `palette`, or [`SKIPPED`].
+    cells: Vec<u32>,
+    palette: Vec<Worth>,
+}
+
+#[derive(Clone, Debug)]
+enum Layout {
+    /// Every point of a box of integers, in lexicographic order.
+    Box(Vec<RangeInclusive<i64>>),
+    List(Vec<Literal>),
+}
+
+impl Game {
+    /// The worth of every valid input in a range.
+    pub fn table(&self, request: &TableRequest, budget: &Budget) -> Result<Table> {
+        let want = if request.outcome_only { Want::Outcome } else { Want::Value };
+        let mut evaluator = Evaluator::new(self, want, budget)?;
+        let inputs = evaluator.inputs(&request.from, &request.to)?;
+        let mut table = Table::empty(&inputs, request.losing_only);
+        let row_bytes = if matches!(table.inputs, Layout::Box(_)) || request.losing_only { 4 } else { 100 };
+        let _room = budget.reserve(inputs.count().unwrap_or(0).saturating_mul(row_bytes))?;
+        let mut places = HashMap::<Worth, u32, foldhash::fast::FixedState>::default();
+        evaluator.for_each(inputs, |input, worth| {
+            let worth = worth.filter(|worth| !request.losing_only || worth.outcome() == Outcome::Previous);
+            match (&mut table.inputs, &worth) {
+                (Layout::List(_), None) => return Ok(()),
+                (Layout::List(inputs), Some(_)) => inputs.push(input),
+                (Layout::Box(_), _) => {}
+            }
+            let next = u32::try_from(table.palette.len()).ok().filter(|&next| next != SKIPPED).ok_or_else(too_varied)?;
+            table.cells.push(worth.map_or(SKIPPED, |worth| {
+                *places.entry(worth).or_insert_with_key(|worth| {
+                    table.palette.push(worth.clone());
+                    next
+                })
+            }));
+            Ok(())
+        })?;
+        Ok(table)
+    }
+}
+
+fn too_varied() -> Error {
+    Error::new(ErrorKind::Limit, "a table may hold fewer than 2^32 distinct values")
+}
+
+impl Table {
+    fn empty(inputs: &Inputs, as_list: bool) -> Self {
+        let parameters = inputs.parameters().iter().map(|parameter| parameter.name.clone()).collect();
+        let ranges = inputs.ranges().filter(|ranges| !as_list && !ranges.is_empty());
+        Self { parameters, inputs: ranges.map_or(Layout::List(Vec::new()), Layout::Box), cells: Vec::new(), palette: Vec::new() }
+    }
+
+    /// The names of the inputs' parameters.
+    pub fn parameters(&self) -> &[String] {
+        &self.parameters
+    }
+
+    /// Each valid input with its worth, in order: the last parameter varies fastest.
+    pub fn rows(&self) -> impl Iterator<Item = (Literal, &Worth)> {
+        (0..self.cells.len()).filter_map(|at| self.worth(at).map(|worth| (self.input(at), worth)))
+    }
+
+    /// The worth of each valid input, in the order of [`Table::rows`].
+    pub fn values(&self) -> impl Iterator<Item = &Worth> {
+        (0..self.cells.len()).filter_map(|at| self.worth(at))
+    }
+
+    /// The range of each parameter, if the inputs are a box of integers.
+    pub(crate) fn ranges(&self) -> Option<&[RangeInclusive<i64>]> {
+        if let Layout::Box(ranges) = &self.inputs { Some(ranges) } else { None }
+    }
+
+    /// The worth of input number `at`, counting those of a box that aren't valid.
+    pub(crate) fn worth(&self, at: usize) -> Option<&Worth> {
+        self.palette.get(*self.cells.get(at)? as usize)
+    }
+
+    fn input(&self, at: usize) -> Literal {
+        match &self.inputs {
+            Layout::List(inputs) => inputs[at].clone(),
+            Layout::Box(ranges) if ranges.len() == 1 => (ranges[0].start() + at as i64).into(),
+            Layout::Box(ranges) => {
+                let mut rest = at as i64;
+                let mut coordinates = Vec::from_iter(ranges.iter().rev().map(|range| {
+                    let length = range.end() - range.start() + 1;
+                    let steps = rest % length;
+                    rest /= length;
+                    range.start() + steps
+                }));
+                coordinates.reverse();
+                Literal::tuple(coordinates)
+            }
+        }
+    }
+
+    /// The JSON key of `solve` that the values stand for.
+    pub(crate) fn target(&self) -> &'static str {
+        let target = |worth: &Worth| match worth {
+            Worth::Grundy(_) => Some("grundy"),
+            Worth::Score(_) => Some("score"),
+            Worth::Value(..) => Some("value"),
+            Worth::Outcome(_) => None,
+        };
+        self.palette.iter().find_map(target).unwrap_or("outcome")
+    }
+}
+
+/// A sequence that is made as it is written.
+struct Lazy<F>(F);
+
+impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Lazy<F> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.0())
+    }
+}
+
+impl Serialize for Table {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut table = serializer.serialize_struct("Table", 6)?;
+        table.serialize_field("parameters", &self.parameters)?;
+        table.serialize_field("target", self.target())?;
+        table.serialize_field("inputs", &Lazy(|| self.rows().map(|(input, _)| input)))?;
+        table.serialize_field("values", &Lazy(|| self.values()))?;
+        table.serialize_field("outcomes", &Lazy(|| self.values().map(Worth::outcome)))?;
+        table.serialize_field("evidence", &Evidence::Searched)?;
+        table.end()
+    }
+}
