@@ -5,7 +5,7 @@ use std::fmt;
 use grundy_core::{Inputs, Solver, Verdict, Want};
 use serde::{Serialize, Serializer};
 
-use crate::{Budget, Game, Literal, Outcome, Result};
+use crate::{Budget, Destination, Game, Literal, Outcome, Result, Side};
 
 /// The most that is known of one input. It prints, and serialises, as the bare number, value or letter.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -93,9 +93,15 @@ impl Evaluator {
     }
 
     /// Visits every input with its worth, or with `None` if it isn't valid.
-    pub fn for_each(
+    pub fn for_each(&mut self, inputs: Inputs, visit: impl FnMut(Literal, Option<Worth>) -> Result<()>) -> Result<()> {
+        self.for_each_where(inputs, |_| true, visit)
+    }
+
+    /// Like [`Evaluator::for_each`], with the inputs that `wanted` rejects treated as not valid.
+    pub fn for_each_where(
         &mut self,
         mut inputs: Inputs,
+        wanted: impl Fn(&Literal) -> bool,
         mut visit: impl FnMut(Literal, Option<Worth>) -> Result<()>,
     ) -> Result<()> {
         if let Some((low, high)) = inputs.corners() {
@@ -103,7 +109,7 @@ impl Evaluator {
         }
         let inputs_are_positions = !self.solver.rules().has_start();
         while let Some(input) = inputs.next(self.solver.rules(), &self.budget)? {
-            let worth = match (self.solver.valid(&input)?, &input) {
+            let worth = match (wanted(&input) && self.solver.valid(&input)?, &input) {
                 (false, _) => None,
                 (true, &Literal::Int(heap)) if inputs_are_positions && let Some(worth) = self.swept(heap) => Some(worth),
                 (true, _) => Some(self.worth(&input)?),
@@ -119,4 +125,10 @@ impl Evaluator {
         let value = table.get(usize::try_from(heap.checked_sub(*table.region().axes()[0].start())?).ok()?)?;
         Some(Worth::of(Verdict::of_value(grundy_core::Nimber(value.into())), self.want))
     }
+}
+
+/// Whether the mover can end the game at once with `WIN`, which leaves an input without a Grundy value.
+pub(crate) fn offers_win(solver: &mut Solver, input: &Literal) -> Result<bool> {
+    let parts = solver.start(std::slice::from_ref(input))?;
+    Ok(solver.moves(&parts, Side::Left)?.iter().any(|found| found.destination() == Destination::Win))
 }

@@ -5,9 +5,9 @@ use std::path::Path;
 
 use grundy_core::{Opener, Rules, Solver, Source, opener_of, text};
 use grundy_games::{CATALOGUE, Entry};
-use grundy_rules::RuleFile;
+use crate::pending::{Expression, RuleFile};
 
-use crate::{Budget, Error, Literal, Result, Ruleset, Side};
+use crate::{Budget, Error, Literal, Parameter, Result, Ruleset, Side};
 
 /// The largest rule file that is read.
 const MAX_RULE_FILE: usize = 4 << 20;
@@ -135,6 +135,16 @@ impl Game {
             return opener(budget);
         }
         self.rule_file()?.expect("other games have a rule file").open(&self.settings, budget)
+    }
+
+    /// A Python expression over an input's parameters, which may use the rule file's names too.
+    pub(crate) fn expression(&self, flag: &str, text: &str, over: &[Parameter], budget: &Budget) -> Result<Expression> {
+        let names: Vec<String> = over.iter().map(|parameter| parameter.name.clone()).collect();
+        let source = Source::new(flag, text);
+        match self.rule_file()? {
+            Some(file) => file.expression(&self.settings, source, &names, budget),
+            None => Expression::new(source, &names, budget),
+        }
     }
 
     /// Fails if a parameter was set, for a game that has none.

@@ -24,10 +24,13 @@
 //! # Ok::<(), grundy::Error>(())
 //! ```
 
+mod check;
 #[doc(hidden)]
 pub mod cli;
+mod count;
 mod evaluator;
 mod game;
+mod pending;
 mod solve;
 mod table;
 
@@ -36,6 +39,8 @@ pub use grundy_core::{
     Progress, Result, Ruleset, Shape, Side, Solution, WinningMove,
 };
 
+pub use check::{Check, CheckRequest, Claim, Counterexample, Program};
+pub use count::{Count, CountRequest};
 pub use evaluator::Worth;
 pub use game::Game;
 pub use solve::{Method, SolveRequest};

@@ -3,7 +3,7 @@
 use clap::{Args, ValueEnum};
 use grundy_core::Source;
 
-use crate::{Error, Game, Literal, Result, Side};
+use crate::{Error, Game, Literal, Method, Result, Side};
 
 /// Which game, and how it is played.
 #[derive(Args)]
@@ -40,6 +40,23 @@ impl From<SideArg> for Side {
         match side {
             SideArg::Left => Self::Left,
             SideArg::Right => Self::Right,
+        }
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum MethodArg {
+    /// A theorem if there is one, else search, and a pattern past its reach
+    Auto,
+    /// Exhaustive search only
+    Search,
+}
+
+impl From<MethodArg> for Method {
+    fn from(method: MethodArg) -> Self {
+        match method {
+            MethodArg::Auto => Self::Auto,
+            MethodArg::Search => Self::Search,
         }
     }
 }

@@ -1,6 +1,8 @@
 //! One file for each command.
 
+mod check;
 mod completions;
+mod count;
 mod solve;
 mod table;
 
@@ -10,6 +12,8 @@ use super::Status;
 pub enum Command {
     Solve(solve::Solve),
     Table(table::Table),
+    Check(check::Check),
+    Count(count::Count),
     Completions(completions::Completions),
 }
 
@@ -18,6 +22,8 @@ impl Command {
         match self {
             Self::Solve(command) => command.run(),
             Self::Table(command) => command.run(),
+            Self::Check(command) => command.run(),
+            Self::Count(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }

@@ -1,8 +1,8 @@
 use crate::cli::Status;
-use crate::cli::arguments::{self, GameArgs};
+use crate::cli::arguments::{self, GameArgs, MethodArg};
 use crate::cli::limits::Limits;
 use crate::cli::output::{self, Output};
-use crate::{Method, SolveRequest};
+use crate::SolveRequest;
 
 /// Who wins, and how
 #[derive(clap::Args)]
@@ -31,22 +31,11 @@ pub struct Solve {
     limits: Limits,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-enum MethodArg {
-    /// A theorem if there is one, else search, and a pattern past its reach
-    Auto,
-    /// Exhaustive search only
-    Search,
-}
-
 impl Solve {
     pub fn run(self) -> Status {
         let game = self.game.load()?;
         let mut request = SolveRequest::new(arguments::inputs(&game, &self.inputs)?);
-        request.method = match self.method {
-            MethodArg::Auto => Method::Auto,
-            MethodArg::Search => Method::Search,
-        };
+        request.method = self.method.into();
         (request.all_moves, request.explain, request.outcome_only) = (self.all_moves, self.explain, self.outcome);
         let solution = self.limits.run(|budget| game.solve(&request, budget))?;
         output::warn(&solution.warnings);
