@@ -111,7 +111,9 @@ impl Evaluator {
         while let Some(input) = inputs.next(self.solver.rules(), &self.budget)? {
             let worth = match (wanted(&input) && self.solver.valid(&input)?, &input) {
                 (false, _) => None,
-                (true, &Literal::Int(heap)) if inputs_are_positions && let Some(worth) = self.swept(heap) => Some(worth),
+                (true, &Literal::Int(heap)) if inputs_are_positions && let Some(worth) = self.swept(heap) => {
+                    Some(worth)
+                }
                 (true, _) => Some(self.worth(&input)?),
             };
             visit(input, worth)?;

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::path::Path;
 
+use crate::pending::{Expression, RuleFile};
 use grundy_core::{Opener, Rules, Solver, Source, opener_of, text};
 use grundy_games::{CATALOGUE, Entry};
-use crate::pending::{Expression, RuleFile};
 
 use crate::{Budget, Error, Literal, Parameter, Result, Ruleset, Side};
 
@@ -53,10 +53,13 @@ impl Game {
         }
         let error = Error::input(format!("there is no game or file called `{}`", text::shortened(name, 80)));
         let likeness = |entry: &&&Entry| strsim::damerau_levenshtein(entry.name, &text::shortened(&wanted, 80));
-        Err(match CATALOGUE.iter().min_by_key(likeness).filter(|entry| likeness(entry) <= 1 + wanted.len().min(12) / 4) {
-            Some(entry) => error.with_note(format!("did you mean `{}`?", entry.name)),
-            None => error.with_note("`grundy list` shows the built-in games"),
-        })
+        Err(
+            match CATALOGUE.iter().min_by_key(likeness).filter(|entry| likeness(entry) <= 1 + wanted.len().min(12) / 4)
+            {
+                Some(entry) => error.with_note(format!("did you mean `{}`?", entry.name)),
+                None => error.with_note("`grundy list` shows the built-in games"),
+            },
+        )
     }
 
     /// The game in a rule file.

@@ -97,12 +97,13 @@ impl<'a> Parser<'a> {
         if self.nesting > MAX_NESTING {
             return Err(self.source.error(start..start + 1, format!("nested more than {MAX_NESTING} deep")));
         }
-        let mut left = if self.rest().starts_with(['-', '+']) { Literal::Int(0) } else { self.atom()? };
-        if self.at == start {
-            let sign = if self.eat("-") { "-" } else { self.eat("+").then_some("+").unwrap_or_default() };
-            let operand = self.operation(3)?;
-            left = self.apply(sign, &left, &operand, start..self.at)?;
-        }
+        let mut left = match ["-", "+"].into_iter().find(|sign| self.eat(sign)) {
+            Some(sign) => {
+                let operand = self.operation(3)?;
+                self.apply(sign, &Literal::Int(0), &operand, start..self.at)?
+            }
+            None => self.atom()?,
+        };
         loop {
             let rest = self.rest();
             match OPERATORS.into_iter().find(|(sign, ..)| rest.starts_with(sign)) {

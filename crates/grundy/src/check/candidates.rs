@@ -36,7 +36,12 @@ pub fn each_of_size(parameters: &[Parameter], size: i64, visit: Visit<Literal>) 
     each_completion(parameters, size, Vec::new(), visit)
 }
 
-fn each_completion(parameters: &[Parameter], size: i64, arguments: Vec<Literal>, visit: Visit<Literal>) -> Result<bool> {
+fn each_completion(
+    parameters: &[Parameter],
+    size: i64,
+    arguments: Vec<Literal>,
+    visit: Visit<Literal>,
+) -> Result<bool> {
     let Some((parameter, rest)) = parameters.split_first() else { return visit(input_of(arguments)) };
     for own in if rest.is_empty() { size } else { 0 }..=size {
         let mut go_on = |value| each_completion(rest, size - own, [arguments.as_slice(), &[value]].concat(), visit);
@@ -106,6 +111,7 @@ fn smaller_values(value: &Literal, least: i64) -> Vec<Literal> {
     }
     let items = value.items().unwrap_or_default();
     let with = |at: usize, new: &[Literal]| Literal::Tuple([&items[..at], new, &items[at + 1..]].concat());
-    let lowered = (0..items.len()).flat_map(|at| smaller_values(&items[at], least).into_iter().map(move |new| with(at, &[new])));
+    let lowered =
+        (0..items.len()).flat_map(|at| smaller_values(&items[at], least).into_iter().map(move |new| with(at, &[new])));
     (0..items.len()).map(|at| with(at, &[])).chain(lowered).collect()
 }

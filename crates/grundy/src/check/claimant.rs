@@ -1,12 +1,10 @@
 //! Asks a claim of any kind about one input.
 
-use std::sync::Arc;
-
-use grundy_core::text::shortened;
 use crate::pending::Expression;
+use grundy_core::text::shortened;
 
-use super::Claim;
 use super::program::Runner;
+use super::{Claim, ClaimFunction};
 use crate::{Budget, Error, Game, Literal, Parameter, Result};
 
 /// What a claim said about one input.
@@ -21,13 +19,15 @@ pub struct Answer {
 pub enum Claimant {
     Expression(Box<Expression>),
     Program(Box<Runner>),
-    Function(Arc<dyn Fn(&Literal) -> Result<Literal> + Send + Sync>),
+    Function(ClaimFunction),
 }
 
 impl Claimant {
     pub fn new(game: &Game, claim: &Claim, parameters: &[Parameter], budget: &Budget) -> Result<Self> {
         Ok(match claim {
-            Claim::Expression(text) => Self::Expression(Box::new(game.expression("--claim", text, parameters, budget)?)),
+            Claim::Expression(text) => {
+                Self::Expression(Box::new(game.expression("--claim", text, parameters, budget)?))
+            }
             Claim::Program(program) => Self::Program(Box::new(Runner::new(game, program, parameters, budget)?)),
             Claim::Function(function) => Self::Function(function.clone()),
         })

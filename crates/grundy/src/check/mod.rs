@@ -26,6 +26,8 @@ const SMALLEST_INPUTS: u64 = 200_000;
 /// How many random inputs are tried at each scale; the scale doubles each time.
 const RANDOM_PER_SCALE: usize = 32;
 
+type ClaimFunction = Arc<dyn Fn(&Literal) -> Result<Literal> + Send + Sync>;
+
 /// A statement about every input. What it gives for an input says what is claimed: a bool, that the
 /// mover wins; an integer, the Grundy value or score; a string, the outcome's letter.
 #[derive(Clone)]
@@ -36,7 +38,7 @@ pub enum Claim {
     /// The output of a program that is run on each input.
     Program(Program),
     /// A function of the input.
-    Function(Arc<dyn Fn(&Literal) -> Result<Literal> + Send + Sync>),
+    Function(ClaimFunction),
 }
 
 /// What [`Game::check`] is asked.
@@ -71,7 +73,8 @@ impl Game {
         let inputs = Inputs::new(solver.rules(), &request.from[..request.from.len().min(to.len())], &to, budget)?;
         let parameters = inputs.parameters().to_vec();
         let claimant = Claimant::new(self, &request.claim, &parameters, budget)?;
-        let mut checker = Checker { game: self, solver, left_first: None, claimant, parameters, report: Check::default() };
+        let mut checker =
+            Checker { game: self, solver, left_first: None, claimant, parameters, report: Check::default() };
         if bounded {
             checker.try_range(inputs, budget).map_err(|error| checker.with_progress(error))?;
         } else {
@@ -121,7 +124,11 @@ impl Checker<'_> {
         let slice = budget.slice(phase(0.5));
         self.set_budget(&slice);
         let most = if budget.time_left().is_some() { u64::MAX } else { SMALLEST_INPUTS };
-        let tried = if has_examples { self.try_examples(request, most, &slice) } else { self.try_smallest(request, most, &slice) };
+        let tried = if has_examples {
+            self.try_examples(request, most, &slice)
+        } else {
+            self.try_smallest(request, most, &slice)
+        };
         if self.report.checked == 0 && self.report.counterexample.is_none() {
             tried.clone()?;
         }
@@ -176,7 +183,8 @@ impl Checker<'_> {
         for scale in (2..=60).map(|bits| 1_i64 << bits) {
             for _ in 0..RANDOM_PER_SCALE {
                 budget.check()?;
-                let input = candidates::shifted(candidates::random(&self.parameters, scale, &mut random), &request.from);
+                let input =
+                    candidates::shifted(candidates::random(&self.parameters, scale, &mut random), &request.from);
                 if candidates::size(&input) > covered && seen.insert(input.clone()) && !self.passes(&input, budget)? {
                     return self.shrink(request, budget);
                 }
@@ -214,7 +222,8 @@ impl Checker<'_> {
         if !self.solver.valid(input)? {
             return Ok(Trial::Skipped);
         }
-        let at_input = |error: Error| error.with_note(format!("the claim was given the input {}", shortened(input, 80)));
+        let at_input =
+            |error: Error| error.with_note(format!("the claim was given the input {}", shortened(input, 80)));
         let Answer { claimed, fault, stdin } = self.claimant.ask(input, budget).map_err(at_input)?;
         let claimed = claimed.map(|claimed| claimant::normalised(claimed).map_err(at_input)).transpose()?;
         Ok(match self.actual(input, claimed.as_ref(), budget)? {
@@ -244,9 +253,16 @@ impl Checker<'_> {
         let verdict = self.solver.verdict(input, Want::Value)?;
         match verdict.grundy.map(|grundy| grundy.0.into()).or(verdict.score.map(Literal::from)) {
             Some(value) => Ok(Some(value)),
-            None if !features.partisan && !features.misere && crate::evaluator::offers_win(&mut self.solver, input)? => Ok(None),
-            None => Err(Error::input(format!("the claim is a number, but {} has no Grundy value", shortened(input, 80)))
-                .with_note("claim a bool for `the mover wins`, or an outcome's letter")),
+            None if !features.partisan
+                && !features.misere
+                && crate::evaluator::offers_win(&mut self.solver, input)? =>
+            {
+                Ok(None)
+            }
+            None => {
+                Err(Error::input(format!("the claim is a number, but {} has no Grundy value", shortened(input, 80)))
+                    .with_note("claim a bool for `the mover wins`, or an outcome's letter"))
+            }
         }
     }
 
@@ -267,11 +283,14 @@ impl Checker<'_> {
             Some(found) => {
                 self.solver.set_budget(&budget.slice(DEFAULT_PHASE));
                 let parts = self.solver.start(std::slice::from_ref(&found.input));
-                let line = parts.and_then(|parts| self.solver.line_of_play(&parts, self.game.first.unwrap_or(Side::Left)));
+                let line =
+                    parts.and_then(|parts| self.solver.line_of_play(&parts, self.game.first.unwrap_or(Side::Left)));
                 // The counterexample stands even if there is no time left to illustrate it.
                 found.line_of_play = line.unwrap_or_default();
             }
-            None if self.report.checked == 0 => return Err(Error::input("there is no valid input to check the claim on")),
+            None if self.report.checked == 0 => {
+                return Err(Error::input("there is no valid input to check the claim on"));
+            }
             None => {}
         }
         Ok(self.report)

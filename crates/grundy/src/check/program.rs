@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
+use crate::pending::Expression;
 use grundy_core::Source;
 use grundy_core::text::shortened;
-use crate::pending::Expression;
 
 use super::claimant::Answer;
 use super::process::{self, Ending};
@@ -51,7 +51,8 @@ pub struct Runner {
 
 impl Runner {
     pub fn new(game: &Game, program: &Program, parameters: &[Parameter], budget: &Budget) -> Result<Self> {
-        let field = |text: &str| game.expression("--template", text, parameters, budget).map(|e| Piece::Field(Box::new(e)));
+        let field =
+            |text: &str| game.expression("--template", text, parameters, budget).map(|e| Piece::Field(Box::new(e)));
         let pieces = match &program.template {
             Some(template) => parse_template(template, field)?,
             None if game.rule_file()?.is_some_and(|file| file.defines("stdin")) => {
@@ -106,8 +107,10 @@ impl Runner {
             _ if word == "draw" || word == "tie" => Ok("D".into()),
             _ if WINNING_WORDS.contains(&word) => Ok(true.into()),
             _ if LOSING_WORDS.contains(&word) => Ok(false.into()),
-            _ => Err(Error::input(format!("the program printed `{}`, which is no known answer", shortened(output, 60)))
-                .with_note("say what it prints when the mover wins, with `--wins TEXT`")),
+            _ => {
+                Err(Error::input(format!("the program printed `{}`, which is no known answer", shortened(output, 60)))
+                    .with_note("say what it prints when the mover wins, with `--wins TEXT`"))
+            }
         }
     }
 }

@@ -62,7 +62,11 @@ impl Display for Check {
             writeln!(out, "The claim agrees with search on {checked}{random}, up to {largest}.")?;
             return writeln!(out, "That is a test, not a proof.");
         };
-        let how = if self.random.is_some() { "Counterexample, found at random and shrunk" } else { "Smallest counterexample" };
+        let how = if self.random.is_some() {
+            "Counterexample, found at random and shrunk"
+        } else {
+            "Smallest counterexample"
+        };
         writeln!(out, "The claim is false. It held on {checked} first.\n{how}: {}", found.input)?;
         match (&found.claimed, &found.fault) {
             (Some(claimed), _) => writeln!(out, "  claimed: {}", in_words(claimed))?,

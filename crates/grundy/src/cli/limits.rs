@@ -113,7 +113,8 @@ fn size(text: &str) -> Result<usize, String> {
     let power = ["", "k", "m", "g", "t"].iter().position(|prefix| {
         unit.strip_prefix(prefix).is_some_and(|rest| ["", "b"].contains(&rest) || (rest == "ib" && !prefix.is_empty()))
     });
-    let bytes = number.trim().parse::<f64>().ok().zip(power).map(|(number, power)| number * 1024_f64.powi(power as i32));
+    let bytes =
+        number.trim().parse::<f64>().ok().zip(power).map(|(number, power)| number * 1024_f64.powi(power as i32));
     match bytes {
         Some(bytes) if bytes >= 65536.0 => Ok(bytes as usize),
         _ => Err("expected a size such as 300M or 8G, and at least 64K".into()),

@@ -80,7 +80,8 @@ impl Sums {
             return Ok(BigUint::zero());
         }
         check_size(heaps.min(larger), heaps + larger, "unordered sums need few heaps or few inputs")?;
-        let mut term = binomial(pairs + larger - 1, pairs.min(larger - 1), budget)? * if singles == 1 { excess } else { 1 };
+        let mut term =
+            binomial(pairs + larger - 1, pairs.min(larger - 1), budget)? * if singles == 1 { excess } else { 1 };
         let mut total = term.clone();
         while pairs > 0 && singles + 2 <= excess {
             budget.check()?;
@@ -143,7 +144,8 @@ mod tests {
         if heaps == 0 {
             return ((wanted == 0).into(), 1);
         }
-        let next = |at: usize| listed(&values[if unordered { at } else { 0 }..], heaps - 1, unordered, wanted ^ values[at]);
+        let next =
+            |at: usize| listed(&values[if unordered { at } else { 0 }..], heaps - 1, unordered, wanted ^ values[at]);
         (0..values.len()).map(next).fold((0, 0), |sum, one| (sum.0 + one.0, sum.1 + one.1))
     }
 

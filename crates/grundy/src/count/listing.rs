@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
+use crate::pending::Expression;
 use grundy_core::text::shortened;
 use grundy_core::{Inputs, Key, Want};
-use crate::pending::Expression;
 use num_bigint::BigInt;
 
 use super::{Count, CountRequest, Histogram};
@@ -26,7 +26,8 @@ pub fn singles(
     budget: &Budget,
 ) -> Result<Count> {
     let mut count = empty(evaluator, summand.is_some());
-    let mut tally = [Outcome::Next, Outcome::Previous, Outcome::Draw, Outcome::Left, Outcome::Right].map(|o| (o, 0_u64));
+    let mut tally =
+        [Outcome::Next, Outcome::Previous, Outcome::Draw, Outcome::Left, Outcome::Right].map(|o| (o, 0_u64));
     let counted = |input: &Literal| !unordered || input.items().is_none_or(<[Literal]>::is_sorted);
     evaluator.for_each_where(inputs, counted, |input, worth| {
         let Some(outcome) = worth.map(|worth| worth.outcome()) else { return Ok(()) };
@@ -124,7 +125,9 @@ fn add_term(
     let at_input = |error: Error| error.with_note(format!("`--sum` was given the input {}", shortened(&input, 80)));
     *count.sum.get_or_insert_default() += match summand.evaluate(&input, budget).map_err(at_input)? {
         Literal::Bool(truth) => u8::from(truth).into(),
-        term => term.to_big().ok_or_else(|| at_input(Error::input(format!("{} is not an integer", shortened(&term, 80)))))?,
+        term => term
+            .to_big()
+            .ok_or_else(|| at_input(Error::input(format!("{} is not an integer", shortened(&term, 80)))))?,
     };
     Ok(())
 }

@@ -71,7 +71,8 @@ impl Game {
                 (Layout::List(inputs), Some(_)) => inputs.push(input),
                 (Layout::Box(_), _) => {}
             }
-            let next = u32::try_from(table.palette.len()).ok().filter(|&next| next != SKIPPED).ok_or_else(too_varied)?;
+            let next =
+                u32::try_from(table.palette.len()).ok().filter(|&next| next != SKIPPED).ok_or_else(too_varied)?;
             table.cells.push(worth.map_or(SKIPPED, |worth| {
                 *places.entry(worth).or_insert_with_key(|worth| {
                     table.palette.push(worth.clone());
@@ -92,7 +93,12 @@ impl Table {
     fn empty(inputs: &Inputs, as_list: bool) -> Self {
         let parameters = inputs.parameters().iter().map(|parameter| parameter.name.clone()).collect();
         let ranges = inputs.ranges().filter(|ranges| !as_list && !ranges.is_empty());
-        Self { parameters, inputs: ranges.map_or(Layout::List(Vec::new()), Layout::Box), cells: Vec::new(), palette: Vec::new() }
+        Self {
+            parameters,
+            inputs: ranges.map_or(Layout::List(Vec::new()), Layout::Box),
+            cells: Vec::new(),
+            palette: Vec::new(),
+        }
     }
 
     /// The names of the inputs' parameters.

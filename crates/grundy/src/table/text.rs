@@ -49,7 +49,12 @@ struct Page<'a> {
 }
 
 impl Page<'_> {
-    fn write_wrapped(&self, out: &mut Formatter<'_>, range: &RangeInclusive<i64>, columns: Option<usize>) -> fmt::Result {
+    fn write_wrapped(
+        &self,
+        out: &mut Formatter<'_>,
+        range: &RangeInclusive<i64>,
+        columns: Option<usize>,
+    ) -> fmt::Result {
         let fitting = [20, 10, 5].into_iter().find(|columns| columns * (self.width.max(4) + 1) <= LINE_WIDTH);
         let columns = columns.or(fitting).unwrap_or(5).clamp(1, self.table.cells.len().max(1));
         let heads: Vec<String> = (0..columns).map(|offset| format!("+{offset}")).collect();
@@ -57,7 +62,12 @@ impl Page<'_> {
         self.write_rows(out, &self.table.parameters[0], digits(range), &heads, starts)
     }
 
-    fn write_grid(&self, out: &mut Formatter<'_>, rows: &RangeInclusive<i64>, columns: &RangeInclusive<i64>) -> fmt::Result {
+    fn write_grid(
+        &self,
+        out: &mut Formatter<'_>,
+        rows: &RangeInclusive<i64>,
+        columns: &RangeInclusive<i64>,
+    ) -> fmt::Result {
         let heads: Vec<String> = columns.clone().map(|column| column.to_string()).collect();
         self.write_rows(out, &self.table.parameters.join(" \\ "), digits(rows), &heads, rows.clone())
     }

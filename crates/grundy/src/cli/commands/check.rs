@@ -58,7 +58,8 @@ impl Check {
             }
             None => Claim::Expression(self.claim.unwrap_or_default()),
         };
-        let (from, to) = (optional_bounds("--from", self.from.as_deref())?, optional_bounds("--to", self.to.as_deref())?);
+        let (from, to) =
+            (optional_bounds("--from", self.from.as_deref())?, optional_bounds("--to", self.to.as_deref())?);
         let check = self.limits.run(|budget| game.check(&CheckRequest { claim, from, to, seed: self.seed }, budget))?;
         let printed = self.output.print(&check);
         if check.holds { printed } else { Err(Failure::Refuted) }

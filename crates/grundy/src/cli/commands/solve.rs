@@ -1,12 +1,14 @@
+use crate::SolveRequest;
 use crate::cli::Status;
 use crate::cli::arguments::{self, GameArgs, MethodArg};
 use crate::cli::limits::Limits;
 use crate::cli::output::{self, Output};
-use crate::SolveRequest;
 
 /// Who wins, and how
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  grundy solve examples/stripes.py 1000 --set B=4\n  grundy solve nim 3 4 5 --explain")]
+#[command(
+    after_help = "Examples:\n  grundy solve examples/stripes.py 1000 --set B=4\n  grundy solve nim 3 4 5 --explain"
+)]
 pub struct Solve {
     #[command(flatten)]
     game: GameArgs,

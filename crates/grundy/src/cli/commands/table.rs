@@ -7,7 +7,9 @@ use crate::cli::{Status, output};
 
 /// The value of every input in a range
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  grundy table kayles --to 95 --columns 12\n  grundy table wythoff --to 20,20 --losing")]
+#[command(
+    after_help = "Examples:\n  grundy table kayles --to 95 --columns 12\n  grundy table wythoff --to 20,20 --losing"
+)]
 pub struct Table {
     #[command(flatten)]
     game: GameArgs,
