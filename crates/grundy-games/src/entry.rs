@@ -8,6 +8,9 @@ pub type Settings = [(String, Literal)];
 /// A solver that beats searching the rule file. `None` leaves the question to that search.
 pub type FastSolver = fn(&Question, &Settings, &Budget) -> Result<Option<Solution>>;
 
+/// Turns the inputs as a user lists them into inputs of the rule file.
+pub type Arranger = fn(Vec<Literal>) -> Vec<Literal>;
+
 /// One game of the catalogue. Its rule file defines it; the other fields only add speed or comfort.
 #[derive(Debug)]
 pub struct Entry {
@@ -21,6 +24,8 @@ pub struct Entry {
     pub rules: &'static str,
     /// Reads one typed input into an input of the rule file, if the game has a notation of its own.
     pub read: Option<fn(&Source) -> Result<Literal>>,
+    /// Regroups the inputs of one question, so that `3,4,5` and `3 4 5` can mean the same.
+    pub arrange: Option<Arranger>,
     /// The take-and-break code that the game is, given its settings.
     pub code: Option<fn(&Settings) -> Option<String>>,
     /// Answers `solve`, with the parts and positions of the rule file.
@@ -32,6 +37,6 @@ pub struct Entry {
 impl Entry {
     /// A game that is only its rule file; fill in the rest with `Entry { solve: .., ..Entry::new(..) }`.
     pub const fn new(name: &'static str, summary: &'static str, example: &'static str, rules: &'static str) -> Self {
-        Self { name, summary, example, rules, read: None, code: None, solve: None, judge: None }
+        Self { name, summary, example, rules, read: None, arrange: None, code: None, solve: None, judge: None }
     }
 }
