@@ -2,6 +2,8 @@
 
 use grundy_core::{Budget, Literal, Question, Result, Solution, Source};
 
+use crate::read_graph_input;
+
 /// The parameters that the user replaced with `--set`.
 pub type Settings = [(String, Literal)];
 
@@ -24,19 +26,55 @@ pub struct Entry {
     pub rules: &'static str,
     /// Reads one typed input into an input of the rule file, if the game has a notation of its own.
     pub read: Option<fn(&Source) -> Result<Literal>>,
+    /// Reads the typed value of a parameter, if that may be more than a Python literal.
+    pub read_setting: Option<fn(&Source) -> Result<Literal>>,
     /// Regroups the inputs of one question, so that `3,4,5` and `3 4 5` can mean the same.
     pub arrange: Option<Arranger>,
     /// The take-and-break code that the game is, given its settings.
     pub code: Option<fn(&Settings) -> Option<String>>,
     /// Answers `solve`, with the parts and positions of the rule file.
     pub solve: Option<FastSolver>,
-    /// Turns a contest's input into its output.
-    pub judge: Option<fn(&Source, &Budget) -> Result<String>>,
+    /// The game as a contest problem.
+    pub judge: Option<Judge>,
+}
+
+/// A contest problem.
+#[derive(Debug)]
+pub struct Judge {
+    /// The input, in one line.
+    pub format: &'static str,
+    /// Turns the input into the output.
+    pub run: fn(&Source, &Budget) -> Result<String>,
 }
 
 impl Entry {
     /// A game that is only its rule file; fill in the rest with `Entry { solve: .., ..Entry::new(..) }`.
     pub const fn new(name: &'static str, summary: &'static str, example: &'static str, rules: &'static str) -> Self {
-        Self { name, summary, example, rules, read: None, arrange: None, code: None, solve: None, judge: None }
+        Self {
+            name,
+            summary,
+            example,
+            rules,
+            read: None,
+            read_setting: None,
+            arrange: None,
+            code: None,
+            solve: None,
+            judge: None,
+        }
+    }
+
+    /// The same for a game whose inputs and parameters may be typed as edges, such as `1-2,2-3`, or as bare names.
+    pub const fn on_graph(
+        name: &'static str,
+        summary: &'static str,
+        example: &'static str,
+        rules: &'static str,
+    ) -> Self {
+        Self {
+            read: Some(read_graph_input),
+            read_setting: Some(read_graph_input),
+            ..Self::new(name, summary, example, rules)
+        }
     }
 }

@@ -17,7 +17,7 @@ mod tally;
 mod theorem;
 mod whole;
 
-pub use entry::{Entry, Settings};
+pub use entry::{Entry, Judge, Settings};
 pub use input::edge_list::{read_edge_list, read_graph_input};
 
 /// The typed solvers. All of this is public and stable, as `grundy::games`.

@@ -115,11 +115,26 @@ impl Game {
 
     /// Reads an input as the command line does: a Python literal, or a notation of the game's own.
     pub fn input(&self, text: &str) -> Result<Literal> {
-        let source = Source::new("input", text);
-        match self.origin {
-            Origin::Catalogue(Entry { read: Some(read), .. }) => read(&source),
-            _ => Literal::parse(&source),
-        }
+        self.read_input(&Source::new("input", text))
+    }
+
+    pub(crate) fn read_input(&self, source: &Source) -> Result<Literal> {
+        self.entry().and_then(|entry| entry.read).unwrap_or(Literal::parse)(source)
+    }
+
+    /// Reads the typed value of a parameter.
+    pub(crate) fn setting(&self, source: &Source) -> Result<Literal> {
+        self.entry().and_then(|entry| entry.read_setting).unwrap_or(Literal::parse)(source)
+    }
+
+    /// The inputs of a sum as the rules take them; in a catalogue game, `3,4,5` and `3 4 5` can mean the same.
+    pub(crate) fn arranged(&self, inputs: Vec<Literal>) -> Vec<Literal> {
+        self.entry().and_then(|entry| entry.arrange).unwrap_or(std::convert::identity)(inputs)
+    }
+
+    /// The game's entry in the catalogue.
+    pub(crate) fn entry(&self) -> Option<&'static Entry> {
+        if let Origin::Catalogue(entry) = self.origin { Some(entry) } else { None }
     }
 
     /// The rule file that defines the game, if there is one.

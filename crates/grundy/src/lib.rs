@@ -30,13 +30,14 @@ pub mod cli;
 mod count;
 mod evaluator;
 mod game;
+pub mod games;
 mod pending;
 mod solve;
 mod table;
 
 pub use grundy_core::{
-    Budget, Destination, Error, ErrorKind, Evidence, Flow, Literal, Location, Moves, Outcome, Parameter, Position,
-    Progress, Result, Ruleset, Shape, Side, Solution, WinningMove,
+    Budget, Destination, Error, ErrorKind, Evidence, Flow, Literal, Location, Moves, Nimber, Outcome, Parameter,
+    Position, Progress, Result, Ruleset, Shape, Side, Solution, WinningMove,
 };
 
 pub use check::{Check, CheckRequest, Claim, Counterexample, Program};

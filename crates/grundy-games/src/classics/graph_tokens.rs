@@ -4,17 +4,15 @@ use grundy_core::{Budget, Literal, Nimber, Outcome, Question, Result, Solution, 
 
 use crate::answer::{Answer, MOVE_LIMIT, TokenMove};
 use crate::graph::{Digraph, Labelled, check_vertices, ends};
-use crate::input::edge_list::read_graph_input;
 use crate::input::literals::{expected, setting, spread};
 use crate::moves::{self, Counting};
 use crate::theorem::{Theorem, covers, listed};
 use crate::{Entry, Settings};
 
 pub(crate) static ENTRY: Entry = Entry {
-    read: Some(read_graph_input),
     arrange: Some(spread),
     solve: Some(answer),
-    ..Entry::new(
+    ..Entry::on_graph(
         "graph-tokens",
         "Move tokens along a directed graph; cycles give draws",
         "a c --edges a-b,b-c,c-a,c-d",

@@ -16,7 +16,7 @@ pub(crate) static ENTRY: Entry = Entry {
     ..Entry::new(
         "wythoff",
         "Take from one of two heaps, or equally from both",
-        "10**18,12345",
+        "1e18,12345",
         include_str!("wythoff.py"),
     )
 };

@@ -8,12 +8,12 @@ use crate::input::literals::{expected, fields, natural, pairs};
 use crate::size::Size;
 use crate::sum::{self, Part};
 use crate::theorem::Theorem;
-use crate::{Entry, Settings};
+use crate::{Entry, Judge, Settings};
 
 pub(crate) static ENTRY: Entry = Entry {
     arrange: Some(pairs),
     solve: Some(answer),
-    judge: Some(judge),
+    judge: Some(Judge { format: "T; then for each test `n m`", run: judge }),
     ..Entry::new("bash", "Take between 1 and m stones from a heap of n", "23,2", include_str!("bash.py"))
 };
 

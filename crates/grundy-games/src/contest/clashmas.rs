@@ -8,18 +8,16 @@ use grundy_core::{
 use crate::answer::Answer;
 use crate::graph::{Edge, Numbering, Tree};
 use crate::input::contest::judge_tests;
-use crate::input::edge_list::read_graph_input;
 use crate::input::literals::{expected, fields};
 use crate::moves::{self, Counting};
 use crate::theorem::{Theorem, covers_alone, listed};
-use crate::{Entry, Settings, input, sides};
+use crate::{Entry, Judge, Settings, input, sides};
 
 pub(crate) static ENTRY: Entry = Entry {
-    read: Some(read_graph_input),
     arrange: Some(arrange),
     solve: Some(answer),
-    judge: Some(judge),
-    ..Entry::new(
+    judge: Some(Judge { format: "T; then for each test n, n letters A or B, and n - 1 edges `u v`", run: judge }),
+    ..Entry::on_graph(
         "clashmas",
         "Delete leaves; the owner of the last vertex wins",
         "AAB 1-2,2-3",
@@ -205,8 +203,8 @@ fn answer(question: &Question, settings: &Settings, budget: &Budget) -> Result<O
         return Ok(None);
     }
     let (position, game) = (&positions[0], &positions[0].game);
-    let outcome = sides::outcome(question, |side| game.wins(side));
-    let mut solution = THEOREM.solution(outcome, question, || game.explain(|vertex| position.label(vertex)));
+    let mut solution =
+        sides::solution(&THEOREM, question, |side| game.wins(side), || game.explain(|vertex| position.label(vertex)));
     let winning = sides::starters(question).into_iter().filter(|&side| game.wins(side)).flat_map(|side| {
         let leaves = if position.edges.is_empty() { vec![0] } else { game.winning_leaves(side) };
         leaves.into_iter().map(move |leaf| (side, leaf))

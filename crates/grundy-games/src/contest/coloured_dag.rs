@@ -10,13 +10,13 @@ use crate::input::literals::{expected, setting, spread};
 use crate::moves::{self, Counting};
 use crate::tally::{Exact, Modular, Tally};
 use crate::theorem::{Theorem, covers, listed};
-use crate::{Entry, Settings, input, sides};
+use crate::{Entry, Judge, Settings, input, sides};
 
 pub(crate) static ENTRY: Entry = Entry {
     arrange: Some(spread),
     solve: Some(answer),
-    judge: Some(judge),
-    ..Entry::new(
+    judge: Some(Judge { format: "`n m`, n letters W or B, and m edges `u v`", run: judge }),
+    ..Entry::on_graph(
         "coloured-dag",
         "Move tokens out of the vertices of your own colour",
         "1 3 --edges 1-2,2-3,3-4 --set COLOURS=WWBW",
@@ -159,7 +159,8 @@ fn answer(question: &Question, settings: &Settings, budget: &Budget) -> Result<O
     if !covers(question) {
         return Ok(None);
     }
-    let mut solution = THEOREM.solution(sides::outcome(question, |side| graph.wins(&tokens, side)), question, || {
+    let wins = |side| graph.wins(&tokens, side);
+    let mut solution = sides::solution(&THEOREM, question, wins, || {
         let values = listed(tokens.iter().map(|&vertex| graph.values[vertex]), ", ");
         vec![
             format!("From vertex {} on, tokens are worth {}.", numbering.label(0), listed(&graph.values, ", ")),

@@ -5,16 +5,14 @@ use grundy_core::{Budget, Literal, Nimber, Question, Result, Solution, Source};
 use crate::answer::Answer;
 use crate::graph::{Labelled, Lists, Tree, check_vertices};
 use crate::input::contest;
-use crate::input::edge_list::read_graph_input;
 use crate::sum::{self, Part};
 use crate::theorem::Theorem;
-use crate::{Entry, Settings};
+use crate::{Entry, Judge, Settings};
 
 pub(crate) static ENTRY: Entry = Entry {
-    read: Some(read_graph_input),
     solve: Some(answer),
-    judge: Some(judge),
-    ..Entry::new("fragile-tree", "Pick a root, and delete every childless vertex", "1-2,2-3,2-4", RULES)
+    judge: Some(Judge { format: "`n q`, n - 1 edges `u v`, and q queries `root vertex`", run: judge }),
+    ..Entry::on_graph("fragile-tree", "Pick a root, and delete every childless vertex", "1-2,2-3,2-4", RULES)
 };
 
 const RULES: &str = include_str!("fragile_tree.py");

@@ -10,12 +10,12 @@ use crate::moves::{self, Counting};
 use crate::size::Size;
 use crate::sum::{self, Part};
 use crate::theorem::{Theorem, listed};
-use crate::{Entry, Settings};
+use crate::{Entry, Judge, Settings};
 
 pub(crate) static ENTRY: Entry = Entry {
     arrange: Some(spread),
     solve: Some(answer),
-    judge: Some(judge),
+    judge: Some(Judge { format: "T; then for each test n, and n heap sizes", run: judge }),
     ..Entry::new("nim", "Take any number of stones from one heap", "3 4 5", include_str!("nim.py"))
 };
 

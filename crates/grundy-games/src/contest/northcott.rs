@@ -9,12 +9,12 @@ use crate::input::literals::{fields, pairs, word, word_setting};
 use crate::moves::{self, Counting};
 use crate::size::Size;
 use crate::theorem::{Theorem, covers, listed};
-use crate::{Entry, Settings, sides};
+use crate::{Entry, Judge, Settings, sides};
 
 pub(crate) static ENTRY: Entry = Entry {
     arrange: Some(pairs),
     solve: Some(answer),
-    judge: Some(judge),
+    judge: Some(Judge { format: "tests up to the end, each `n m` and n rows `black white`", run: judge }),
     ..Entry::new("northcott", "Slide pieces along rows, towards or away from each other", "4,5 1,3 1,2", RULES)
 };
 
@@ -70,7 +70,8 @@ fn answer(question: &Question, settings: &Settings, budget: &Budget) -> Result<O
         return Ok(None);
     }
     let white = solve(&rows.iter().map(|&(black, white)| (white, black)).collect::<Vec<_>>(), width)?;
-    let mut solution = THEOREM.solution(black.outcome, question, || {
+    let wins = |_| black.outcome == Outcome::Next;
+    let mut solution = sides::solution(&THEOREM, question, wins, || {
         let gaps = rows.iter().copied().map(gap);
         vec![format!("The gaps give {} = {}.", listed(gaps.clone(), " ^ "), u64::xor_of(gaps))]
     });

@@ -9,12 +9,12 @@ use crate::moves::{self, Counting};
 use crate::size::Size;
 use crate::sum::{self, Part};
 use crate::theorem::{Theorem, covers, listed};
-use crate::{Entry, Settings};
+use crate::{Entry, Judge, Settings};
 
 pub(crate) static ENTRY: Entry = Entry {
     arrange: Some(spread),
     solve: Some(answer),
-    judge: Some(judge),
+    judge: Some(Judge { format: "T; then for each test `n a b`, and n heap sizes", run: judge }),
     ..Entry::new("range-take", "Take A to B stones; emptying a heap wins at once", "9 13 --set A=2 --set B=5", RULES)
 };
 

@@ -7,12 +7,12 @@ use crate::input::contest::judge_tests;
 use crate::input::literals::spread;
 use crate::sum::Part;
 use crate::theorem::Theorem;
-use crate::{Entry, split_nim};
+use crate::{Entry, Judge, split_nim};
 
 pub(crate) static ENTRY: Entry = Entry {
     arrange: Some(spread),
     solve: Some(|question, _, budget| split_nim::solve::<3>(&THEOREM, question, budget)),
-    judge: Some(judge),
+    judge: Some(Judge { format: "T; then for each test n, and n heap sizes", run: judge }),
     ..Entry::new("simple-nim", "Nim, but a heap may instead be split in three", "7 8 3", include_str!("simple_nim.py"))
 };
 

@@ -10,12 +10,12 @@ use crate::input::literals::{gather, naturals};
 use crate::size::Size;
 use crate::sum::{self, Part};
 use crate::theorem::{Theorem, listed};
-use crate::{Entry, Settings};
+use crate::{Entry, Judge, Settings};
 
 pub(crate) static ENTRY: Entry = Entry {
     arrange: Some(gather),
     solve: Some(answer),
-    judge: Some(judge),
+    judge: Some(Judge { format: "T; then for each test n, and n counts of beans", run: judge }),
     ..Entry::new("splitting", "Turn a bean into two beans in later bottles", "1,0,1,5000", include_str!("splitting.py"))
 };
 

@@ -6,18 +6,16 @@ use num_bigint::BigUint;
 use crate::answer::Answer;
 use crate::graph::{Labelled, Tree};
 use crate::input::contest::judge_tests;
-use crate::input::edge_list::read_graph_input;
 use crate::input::literals::setting;
 use crate::sum::{self, Part};
 use crate::tally::{Exact, Modular, Tally};
 use crate::theorem::{Theorem, listed};
-use crate::{Entry, Settings};
+use crate::{Entry, Judge, Settings};
 
 pub(crate) static ENTRY: Entry = Entry {
-    read: Some(read_graph_input),
     solve: Some(answer),
-    judge: Some(judge),
-    ..Entry::new("tree-pruning", "Delete a subtree; whoever deletes the root loses", "1-2,1-3,3-4", RULES)
+    judge: Some(Judge { format: "T; then for each test n, and n - 1 edges `u v`", run: judge }),
+    ..Entry::on_graph("tree-pruning", "Delete a subtree; whoever deletes the root loses", "1-2,1-3,3-4", RULES)
 };
 
 const RULES: &str = include_str!("tree_pruning.py");

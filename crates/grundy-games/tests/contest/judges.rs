@@ -18,7 +18,7 @@ const EXAMPLES: &[(&str, &str, &str)] = &[
 
 fn judge(name: &str, input: &str, budget: &Budget) -> Result<String> {
     let entry = CATALOGUE.iter().find(|entry| entry.name == name).unwrap();
-    entry.judge.unwrap()(&Source::new("input", &input.replace('|', "\n")), budget)
+    (entry.judge.as_ref().unwrap().run)(&Source::new("input", &input.replace('|', "\n")), budget)
 }
 
 #[test]

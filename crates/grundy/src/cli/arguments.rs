@@ -3,7 +3,11 @@
 use clap::{Args, ValueEnum};
 use grundy_core::Source;
 
+use super::inputs;
 use crate::{Error, Game, Literal, Method, Result, Side};
+
+/// The parameter that `--edges` sets.
+const EDGES: &str = "EDGES";
 
 /// Which game, and how it is played.
 #[derive(Args)]
@@ -21,6 +25,9 @@ pub struct PlayArgs {
     /// Replace an upper-case constant of the rules
     #[arg(long = "set", value_name = "NAME=VALUE")]
     settings: Vec<String>,
+    /// The game's tree or graph: a file with one edge a line, or edges such as 1-2,2-3
+    #[arg(long, value_name = "FILE|EDGES", value_hint = clap::ValueHint::FilePath)]
+    edges: Option<String>,
     /// A player with no move wins
     #[arg(long)]
     misere: bool,
@@ -65,25 +72,39 @@ impl GameArgs {
     pub fn load(&self) -> Result<Game> {
         self.play.apply(Game::load(&self.game)?)
     }
+
+    /// The game and the inputs of a sum. `--edges` is the last input, unless the game has the parameter `EDGES`.
+    pub fn load_with_inputs(&self, typed: &[String]) -> Result<(Game, Vec<Literal>)> {
+        let game = Game::load(&self.game)?;
+        let mut inputs = inputs::typed(&game, typed)?;
+        match &self.play.edges {
+            Some(edges) if !game.rule_file()?.is_some_and(|file| file.defines(EDGES)) => {
+                inputs.push(inputs::edges(edges)?);
+                Ok((self.play.apply_but_edges(game)?, inputs))
+            }
+            _ => Ok((self.play.apply(game)?, inputs)),
+        }
+    }
 }
 
 impl PlayArgs {
-    pub fn apply(&self, mut game: Game) -> Result<Game> {
+    pub fn apply(&self, game: Game) -> Result<Game> {
+        let game = self.apply_but_edges(game)?;
+        Ok(if let Some(edges) = &self.edges { game.set(EDGES, inputs::edges(edges)?) } else { game })
+    }
+
+    fn apply_but_edges(&self, mut game: Game) -> Result<Game> {
         for setting in &self.settings {
             let malformed = || Error::input(format!("`--set {setting}` should read NAME=VALUE"));
             let (name, value) = setting.split_once('=').ok_or_else(malformed)?;
-            game = game.set(name.trim(), Literal::parse(&Source::new(&format!("--set {name}"), value))?);
+            let value = game.setting(&Source::new(&format!("--set {name}"), value))?;
+            game = game.set(name.trim(), value);
         }
         if let Some(side) = self.first {
             game = game.first(side.into());
         }
         Ok(if self.misere { game.misere() } else { game })
     }
-}
-
-/// Reads the inputs of a sum.
-pub fn inputs(game: &Game, typed: &[String]) -> Result<Vec<Literal>> {
-    typed.iter().map(|text| game.input(text)).collect()
 }
 
 /// A range of inputs.

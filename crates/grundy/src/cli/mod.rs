@@ -2,6 +2,7 @@
 
 mod arguments;
 mod commands;
+mod inputs;
 mod limits;
 mod output;
 

@@ -48,7 +48,7 @@ impl Game {
             return Err(Error::input("there is no input to solve"));
         }
         let question = Question {
-            inputs: request.inputs.clone(),
+            inputs: self.arranged(request.inputs.clone()),
             misere: self.misere,
             first: self.first,
             all_moves: request.all_moves,

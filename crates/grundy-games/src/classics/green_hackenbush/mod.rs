@@ -8,16 +8,14 @@ use grundy_core::{Budget, Error, Literal, Nimber, Question, Result, Solution};
 
 use crate::answer::Answer;
 use crate::graph::{Components, Labelled, check_vertices, ends};
-use crate::input::edge_list::read_graph_input;
 use crate::input::literals::setting;
 use crate::sum::{self, Part};
 use crate::theorem::Theorem;
 use crate::{Entry, Settings};
 
 pub(crate) static ENTRY: Entry = Entry {
-    read: Some(read_graph_input),
     solve: Some(answer),
-    ..Entry::new("green-hackenbush", "Cut an edge; what loses the ground falls", "0-1,1-2,2-0,2-3,3-4", RULES)
+    ..Entry::on_graph("green-hackenbush", "Cut an edge; what loses the ground falls", "0-1,1-2,2-0,2-3,3-4", RULES)
 };
 
 const RULES: &str = include_str!("rules.py");

@@ -11,12 +11,12 @@ use crate::input::literals::{gather_sorted, naturals};
 use crate::size::Size;
 use crate::theorem::Theorem;
 use crate::whole::{self, Whole};
-use crate::{Entry, Settings, sum};
+use crate::{Entry, Judge, Settings, sum};
 
 pub(crate) static ENTRY: Entry = Entry {
     arrange: Some(gather_sorted),
     solve: Some(answer),
-    judge: Some(judge),
+    judge: Some(Judge { format: "`n q`, n elements, and q operations `1 x` or `2 l r`", run: judge }),
     ..Entry::new(
         "largest-heap",
         "Take stones from a heap that is currently the largest",

@@ -3,6 +3,9 @@
 mod check;
 mod completions;
 mod count;
+mod judge;
+mod list;
+mod show;
 mod solve;
 mod table;
 
@@ -14,6 +17,9 @@ pub enum Command {
     Table(table::Table),
     Check(check::Check),
     Count(count::Count),
+    List(list::List),
+    Show(show::Show),
+    Judge(judge::Judge),
     Completions(completions::Completions),
 }
 
@@ -24,6 +30,9 @@ impl Command {
             Self::Table(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Count(command) => command.run(),
+            Self::List(command) => command.run(),
+            Self::Show(command) => command.run(),
+            Self::Judge(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }

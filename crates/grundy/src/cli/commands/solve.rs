@@ -1,8 +1,10 @@
+use std::path::PathBuf;
+
 use crate::SolveRequest;
-use crate::cli::Status;
-use crate::cli::arguments::{self, GameArgs, MethodArg};
+use crate::cli::arguments::{GameArgs, MethodArg};
 use crate::cli::limits::Limits;
 use crate::cli::output::{self, Output};
+use crate::cli::{Status, inputs};
 
 /// Who wins, and how
 #[derive(clap::Args)]
@@ -13,8 +15,11 @@ pub struct Solve {
     #[command(flatten)]
     game: GameArgs,
     /// A Python literal such as 7, 3,5 or 10**18; several make a sum
-    #[arg(value_name = "INPUT", required = true, allow_negative_numbers = true)]
+    #[arg(value_name = "INPUT", required_unless_present_any = ["edges", "files"], allow_negative_numbers = true)]
     inputs: Vec<String>,
+    /// Read a further input from a file, if it is too long to type
+    #[arg(long = "input", value_name = "FILE")]
+    files: Vec<PathBuf>,
     /// How the answer may be reached
     #[arg(long, default_value = "auto")]
     method: MethodArg,
@@ -35,8 +40,11 @@ pub struct Solve {
 
 impl Solve {
     pub fn run(self) -> Status {
-        let game = self.game.load()?;
-        let mut request = SolveRequest::new(arguments::inputs(&game, &self.inputs)?);
+        let (game, mut inputs) = self.game.load_with_inputs(&self.inputs)?;
+        for path in &self.files {
+            inputs.push(inputs::saved(&game, path)?);
+        }
+        let mut request = SolveRequest::new(inputs);
         request.method = self.method.into();
         (request.all_moves, request.explain, request.outcome_only) = (self.all_moves, self.explain, self.outcome);
         let solution = self.limits.run(|budget| game.solve(&request, budget))?;

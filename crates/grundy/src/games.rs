@@ -1,0 +1,110 @@
+//! The built-in games, each with a typed solver that runs by theorem at contest scale.
+//!
+//! Here vertices, heaps and tokens count from 0. For the same games by name, with explanations and sums of any
+//! size, see [`Game::named`].
+//!
+//! ```
+//! use grundy::games::{fragile_tree::FragileTree, nim};
+//! use grundy::{Nimber, Outcome};
+//!
+//! let answer = nim::solve(&[3, 4, 5])?;
+//! assert_eq!(answer.grundy, Some(Nimber(2)));
+//! assert_eq!((answer.winning_moves[0].heap, answer.winning_moves[0].to[0]), (0, 1));
+//!
+//! let path = FragileTree::new(&[(0, 1), (1, 2)])?;
+//! assert_eq!(path.solve(0, 1)?.outcome, Outcome::Previous);
+//! # Ok::<(), grundy::Error>(())
+//! ```
+
+use std::io::{self, Read};
+use std::path::Path;
+
+use grundy_core::text;
+pub use grundy_games::typed::*;
+use grundy_games::{CATALOGUE, Entry, Judge};
+use serde::Serialize;
+
+use crate::{Budget, Error, Game, Literal, Result};
+
+/// The largest contest input that is read.
+const MAX_CONTEST_INPUT: usize = 1 << 30;
+
+/// The largest edge list, or other file with one input, that is read.
+pub(crate) const MAX_INPUT_FILE: usize = 64 << 20;
+
+/// One built-in game, as `grundy list` and `grundy show` give it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Listing {
+    /// The name that [`Game::named`] takes.
+    pub name: &'static str,
+    /// The rules in one line.
+    pub summary: &'static str,
+    /// The arguments of an example, as typed after `grundy solve NAME`.
+    pub example: &'static str,
+    /// What [`Game::judge`] reads, if the game is a contest problem.
+    pub contest_format: Option<&'static str>,
+    /// The rule file that defines the game.
+    #[serde(skip)]
+    pub rules: &'static str,
+}
+
+impl Listing {
+    fn of(&Entry { name, summary, example, rules, ref judge, .. }: &Entry) -> Self {
+        Self { name, summary, example, contest_format: judge.as_ref().map(|judge| judge.format), rules }
+    }
+}
+
+/// Every built-in game, the contest games first.
+pub fn list() -> impl Iterator<Item = Listing> {
+    CATALOGUE.iter().map(|entry| Listing::of(entry))
+}
+
+/// Reads a file with one edge a line into a tuple of pairs, which is an input of the games on trees and the
+/// parameter `EDGES` of the games with tokens. Vertices are kept as written, as integers or as names.
+pub fn read_edges(path: impl AsRef<Path>) -> Result<Literal> {
+    grundy_games::read_edge_list(&text::read_file(path.as_ref(), MAX_INPUT_FILE)?)
+}
+
+impl Game {
+    /// What the catalogue says of the game, if it is built in.
+    pub fn listing(&self) -> Option<Listing> {
+        self.entry().map(Listing::of)
+    }
+
+    /// Turns the whole `input` of the game's contest problem into its output. Bad input gives no output at all,
+    /// and an error that names the line. Fails, before it reads, if the game is no contest problem.
+    pub fn judge(&self, input: impl Read, budget: &Budget) -> Result<String> {
+        let judge = self.contest()?;
+        let source = text::read("input", Budgeted { input, budget }, MAX_CONTEST_INPUT);
+        budget.check()?;
+        let source = source?;
+        let _held = budget.reserve(source.text().len() as u128)?;
+        (judge.run)(&source, budget)
+    }
+
+    fn contest(&self) -> Result<&'static Judge> {
+        let judge = self.entry().and_then(|entry| entry.judge.as_ref()).ok_or_else(|| {
+            let names: Vec<_> = list().filter(|game| game.contest_format.is_some()).map(|game| game.name).collect();
+            Error::input(format!("{} has no contest format", self.name()))
+                .with_note(format!("these have one: {}", names.join(", ")))
+        })?;
+        if self.misere || self.first.is_some() || !self.settings.is_empty() {
+            return Err(Error::input("a contest problem fixes its own parameters, starter and winning rule"));
+        }
+        Ok(judge)
+    }
+}
+
+/// A stream that ends with the budget.
+struct Budgeted<'a, R> {
+    input: R,
+    budget: &'a Budget,
+}
+
+impl<R: Read> Read for Budgeted<'_, R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let room = if self.budget.check().is_ok() { buffer.len().min(1 << 20) } else { 0 };
+        self.input.read(&mut buffer[..room])
+    }
+}
