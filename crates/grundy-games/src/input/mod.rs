@@ -2,6 +2,7 @@
 
 pub(crate) mod contest;
 pub(crate) mod edge_list;
+pub(crate) mod grid;
 pub(crate) mod literals;
 
 use grundy_core::Side;
