@@ -4,7 +4,7 @@ use std::hash::Hash;
 
 use grundy_core::{Budget, Flow, Reservation, Result, Side};
 
-use crate::forms::{Form, Forms, Map};
+use crate::forms::{Form, Forms, Map, SIDES};
 
 /// A partisan game under normal play, as the [`Evaluator`] needs it.
 pub trait Components {
@@ -20,44 +20,42 @@ pub trait Components {
         from: &Self::Part,
         mover: Side,
         moves: &mut Moves<Self::Part>,
-        budget: &Budget,
+        forms: &mut Forms,
     ) -> Result<bool>;
 
     /// The part's class, and whether its value is the negative of that class's.
-    fn classify(&mut self, part: &Self::Part, budget: &Budget) -> Result<(Self::Class, bool)>;
-
-    /// The part's value, if it is an integer that can be seen without trying every option.
-    fn integer(&mut self, _part: &Self::Part) -> Option<i64> {
-        None
-    }
-
-    /// Hears that `count` more options and parts are about to be valued.
-    fn note_work(&mut self, _count: usize, _forms: &mut Forms) {}
+    fn classify(&mut self, part: &Self::Part) -> Result<(Self::Class, bool)>;
 }
 
 /// A list of options, each a sum of parts.
-pub struct Moves<P>(Vec<Option<P>>);
+pub struct Moves<P>(Vec<Item<P>>);
+
+enum Item<P> {
+    Part(P),
+    /// Ends an option, and adds this value to it.
+    End(Form),
+}
 
 impl<P> Moves<P> {
     /// Adds a part to the option being written.
     #[inline]
     pub fn part(&mut self, part: P) {
-        self.0.push(Some(part));
+        self.0.push(Item::Part(part));
     }
 
-    /// Ends an option, which may have no parts.
+    /// Ends an option, which is the sum of its parts, if any, and of `known`.
     #[inline]
-    pub fn end_option(&mut self) {
-        self.0.push(None);
+    pub fn end_option(&mut self, known: Form) {
+        self.0.push(Item::End(known));
     }
 }
 
 /// What remains to be done for the parts on the stack; the last task comes first.
-enum Task<G: Components> {
+enum Task<P, C> {
     /// Add this part's value, negated or not, to the option being summed.
-    Add(G::Part, G::Class, bool),
-    /// The option is complete.
-    EndOption,
+    Add(P, C, bool),
+    /// Add this value too, which completes an option of this side.
+    EndOption(Side, Form),
     /// All options of the innermost open part are valued.
     Close,
 }
@@ -66,131 +64,136 @@ enum Task<G: Components> {
 struct Frame<C> {
     class: C,
     negated: bool,
-    /// Where its options begin among the values, Right's before Left's.
-    start: usize,
-    right_count: usize,
+    /// Where each side's options begin among the values.
+    starts: [usize; 2],
     /// The sum so far of the option that this part belongs to.
     outer_sum: Form,
 }
 
-/// The values of one game's parts. After an error, or a part without a value, it can still be asked about others.
-pub struct Evaluator<G: Components> {
-    /// [`Form::UNKNOWN`] marks the classes that are open.
-    memo: Map<G::Class, Form>,
-    tasks: Vec<Task<G>>,
-    frames: Vec<Frame<G::Class>>,
-    values: Vec<Form>,
-    moves: Moves<G::Part>,
+/// The values of one game's parts `P`, by their classes `C`. After an error it can still be asked about others.
+pub struct Evaluator<P, C> {
+    /// [`Form::UNKNOWN`] marks the classes that are open, and those found to have no value.
+    memo: Map<C, Form>,
+    tasks: Vec<Task<P, C>>,
+    frames: Vec<Frame<C>>,
+    values: [Vec<Form>; 2],
+    moves: Moves<P>,
+    /// The parts of one option that have no value yet.
+    unknown: Vec<Task<P, C>>,
     reserved: Reservation,
 }
 
-impl<G: Components> Evaluator<G> {
+impl<P, C: Clone + Eq + Hash> Evaluator<P, C> {
     /// An evaluator that knows no values yet.
     pub fn new(budget: &Budget) -> Self {
-        let (tasks, frames, values) = (Vec::new(), Vec::new(), Vec::new());
         Self {
             memo: Map::default(),
-            tasks,
-            frames,
-            values,
+            tasks: Vec::new(),
+            frames: Vec::new(),
+            values: Default::default(),
             moves: Moves(Vec::new()),
+            unknown: Vec::new(),
             reserved: budget.reserve_nothing(),
         }
     }
 
-    /// How many classes of parts have been valued.
-    pub fn valued(&self) -> usize {
-        self.memo.len()
-    }
-
-    /// The value of a part; `None` if play from it can repeat a position, or [`Components::expand`] says so.
+    /// The value of a sum of parts; `None` if play from it can repeat a position, or [`Components::expand`] says so.
     /// Every call must pass the same game and the same arena.
-    pub fn value(&mut self, game: &mut G, part: G::Part, forms: &mut Forms, budget: &Budget) -> Result<Option<Form>> {
-        let (class, negated) = game.classify(&part, budget)?;
-        self.tasks.push(Task::Add(part, class, negated));
-        let value = self.run(game, forms, budget);
-        for frame in self.frames.drain(..) {
+    pub fn value(
+        &mut self,
+        game: &mut impl Components<Part = P, Class = C>,
+        parts: impl IntoIterator<Item = P>,
+        forms: &mut Forms,
+        budget: &Budget,
+    ) -> Result<Option<Form>> {
+        let value = parts
+            .into_iter()
+            .try_for_each(|part| {
+                game.classify(&part).map(|(class, negated)| self.tasks.push(Task::Add(part, class, negated)))
+            })
+            .and_then(|()| self.run(game, forms, budget));
+        // The open parts all lead to the one without a value, so they keep their mark unless the work was cut short.
+        for frame in self.frames.drain(..).filter(|_| value.is_err()) {
             self.memo.remove(&frame.class);
         }
+        self.values.iter_mut().for_each(Vec::clear);
         self.tasks.clear();
-        self.values.clear();
+        self.unknown.clear();
         self.moves.0.clear();
         value
     }
 
-    fn run(&mut self, game: &mut G, forms: &mut Forms, budget: &Budget) -> Result<Option<Form>> {
+    fn run(
+        &mut self,
+        game: &mut impl Components<Part = P, Class = C>,
+        forms: &mut Forms,
+        budget: &Budget,
+    ) -> Result<Option<Form>> {
         let mut sum = Form::ZERO;
         while let Some(task) = self.tasks.pop() {
             match task {
                 Task::Add(part, class, negated) => match self.memo.get(&class) {
                     Some(&Form::UNKNOWN) => return Ok(None),
-                    Some(&value) => {
-                        let value = if negated { forms.negative(value)? } else { value };
-                        sum = forms.sum(sum, value)?;
-                    }
+                    Some(&value) => sum = add(forms, sum, value, negated)?,
                     None => {
-                        let frame = Frame { class, negated, start: self.values.len(), right_count: 0, outer_sum: sum };
-                        if !self.open(game, &part, frame, forms, budget)? {
-                            return Ok(None);
+                        self.make_room(budget)?;
+                        self.memo.insert(class.clone(), Form::UNKNOWN);
+                        let starts = self.values.each_ref().map(Vec::len);
+                        self.frames.push(Frame { class, negated, starts, outer_sum: sum });
+                        self.tasks.push(Task::Close);
+                        for side in SIDES {
+                            if !game.expand(&part, side, &mut self.moves, forms)? {
+                                return Ok(None);
+                            }
+                            self.take_moves(game, side, forms)?;
                         }
                         sum = Form::ZERO;
                     }
                 },
-                Task::EndOption => self.values.push(std::mem::replace(&mut sum, Form::ZERO)),
+                Task::EndOption(side, known) => {
+                    self.values[side as usize].push(forms.sum(sum, known)?);
+                    sum = Form::ZERO;
+                }
                 Task::Close => sum = self.close(forms)?,
             }
         }
         Ok(Some(sum))
     }
 
-    /// Queues the options of a part, or returns `false` if it has no value.
-    fn open(
-        &mut self,
-        game: &mut G,
-        part: &G::Part,
-        frame: Frame<G::Class>,
-        forms: &mut Forms,
-        budget: &Budget,
-    ) -> Result<bool> {
-        self.make_room(budget)?;
-        self.memo.insert(frame.class.clone(), Form::UNKNOWN);
-        self.frames.push(frame);
-        self.tasks.push(Task::Close);
-        let mut count = 0;
-        if let Some(integer) = game.integer(part).filter(|&integer| integer != 0) {
-            // An integer is the game whose one option is the next integer towards zero.
-            self.values.push(forms.number(integer - integer.signum())?);
-            count = usize::from(integer < 0);
-        } else {
-            for side in [Side::Left, Side::Right] {
-                if !game.expand(part, side, &mut self.moves, budget)? {
-                    return Ok(false);
+    /// Values the options whose parts are all known, and queues the others.
+    #[inline]
+    fn take_moves(&mut self, game: &mut impl Components<Part = P, Class = C>, side: Side, forms: &mut Forms) -> Flow {
+        let mut sum = Form::ZERO;
+        for item in self.moves.0.drain(..) {
+            match item {
+                Item::Part(part) => {
+                    let (class, negated) = game.classify(&part)?;
+                    match self.memo.get(&class) {
+                        None | Some(&Form::UNKNOWN) => self.unknown.push(Task::Add(part, class, negated)),
+                        Some(&value) => sum = add(forms, sum, value, negated)?,
+                    }
                 }
-                game.note_work(self.moves.0.len(), forms);
-                count = 0;
-                for step in self.moves.0.drain(..).rev() {
-                    count += usize::from(step.is_none());
-                    self.tasks.push(match step {
-                        Some(part) => {
-                            game.classify(&part, budget).map(|(class, negated)| Task::Add(part, class, negated))?
-                        }
-                        None => Task::EndOption,
-                    });
+                Item::End(known) => {
+                    let known = forms.sum(std::mem::replace(&mut sum, Form::ZERO), known)?;
+                    if self.unknown.is_empty() {
+                        self.values[side as usize].push(known);
+                    } else {
+                        self.tasks.push(Task::EndOption(side, known));
+                        self.tasks.append(&mut self.unknown);
+                    }
                 }
             }
         }
-        self.frames.last_mut().expect("it was just pushed").right_count = count;
-        Ok(true)
+        Ok(())
     }
 
     /// Values the innermost open part, and returns the sum so far of the option that it belongs to.
     fn close(&mut self, forms: &mut Forms) -> Result<Form> {
         let frame = self.frames.last().expect("a part is open");
-        let (right, left) = self.values[frame.start..].split_at(frame.right_count);
-        let value = forms.game(left, right)?;
+        let value = forms.game(&self.values[0][frame.starts[0]..], &self.values[1][frame.starts[1]..])?;
         let stored = if frame.negated { forms.negative(value)? } else { value };
         let frame = self.frames.pop().expect("a part is open");
-        self.values.truncate(frame.start);
+        self.values.iter_mut().zip(frame.starts).for_each(|(values, start)| values.truncate(start));
         self.memo.insert(frame.class, stored);
         forms.sum(frame.outer_sum, value)
     }
@@ -201,10 +204,16 @@ impl<G: Components> Evaluator<G> {
         if full || self.memo.len().is_multiple_of(256) {
             let memo = self.memo.allocation_size() * if full { 3 } else { 1 };
             let stack =
-                self.tasks.capacity() * size_of::<Task<G>>() + self.frames.capacity() * size_of::<Frame<G::Class>>();
+                self.tasks.capacity() * size_of::<Task<P, C>>() + self.frames.capacity() * size_of::<Frame<C>>();
             self.reserved.resize((memo + stack) as u128, budget)?;
             budget.report(self.memo.len() as u64);
         }
         budget.check()
     }
+}
+
+#[inline]
+fn add(forms: &mut Forms, sum: Form, value: Form, negated: bool) -> Result<Form> {
+    let value = if negated { forms.negative(value)? } else { value };
+    forms.sum(sum, value)
 }

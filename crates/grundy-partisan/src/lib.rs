@@ -17,7 +17,7 @@ pub use calc::{Calculation, Calculator, Relation};
 pub use dyadic::Dyadic;
 pub use evaluator::{Components, Evaluator, Moves};
 pub use forms::{Form, Forms};
-pub use rules::{Values, solve};
+pub use rules::Values;
 pub use sum::{Term, conclude};
 pub use thermograph::{Corner, Thermograph};
 pub use value::Value;

@@ -1,108 +1,85 @@
 //! The values of any partisan [`Rules`].
 
-use grundy_core::{Budget, Key, Literal, Options, Question, Result, Rules, Side, Solution, Target, WinningMove, key};
+use grundy_core::{Budget, Key, Literal, Options, Outcome, Question, Result, Rules, Side, Solution, Target};
+use grundy_core::{WinningMove, key};
 
 use crate::forms::{Form, Forms, Map, SIDES};
 use crate::{Components, Evaluator, Moves, Term, conclude};
 
 /// The steps that canonical forms may take in any game: a few seconds' worth.
 const FREE_STEPS: u64 = 30_000_000;
-/// The further steps that they may take for each option and part that the rules list.
-const STEPS_PER_ITEM: u64 = 100;
+/// The further steps that they may take for each word of options that the rules list.
+const STEPS_PER_WORD: u64 = 50;
 
-/// The values of a game's inputs, with a memo that lasts from one input to the next.
+/// The values of a game's inputs under normal play, with a memo that lasts from one input to the next.
+/// Every call must pass the same rules.
 ///
-/// Canonical forms can explode where a search for the outcome is easy. Unless it is made
-/// [`patient`](Self::patient), it therefore gives up, with [`grundy_core::ErrorKind::Limit`], once
-/// simplifying has cost far more than listing the options. The count is of steps, not of time.
-pub struct Values<'a> {
-    game: Packed<'a>,
-    evaluator: Evaluator<Packed<'a>>,
+/// Canonical forms can explode where a search for the outcome is easy. Unless it is `patient`, it therefore
+/// gives up, with [`grundy_core::ErrorKind::Limit`], once simplifying has cost far more than listing the
+/// options. The count is of steps, not of time.
+pub struct Values {
+    evaluator: Evaluator<Key, Key>,
     forms: Forms,
+    options: Options,
+    budget: Budget,
 }
 
 struct Packed<'a> {
     rules: &'a mut dyn Rules,
-    options: Options,
-    allowance: u64,
+    options: &'a mut Options,
+    budget: &'a Budget,
 }
 
 impl Components for Packed<'_> {
     type Part = Key;
     type Class = Key;
 
-    fn expand(&mut self, from: &Key, mover: Side, moves: &mut Moves<Key>, budget: &Budget) -> Result<bool> {
+    fn expand(&mut self, from: &Key, mover: Side, moves: &mut Moves<Key>, forms: &mut Forms) -> Result<bool> {
         self.options.clear();
-        self.rules.expand(from, mover, &mut self.options, budget)?;
+        self.rules.expand(from, mover, self.options, self.budget)?;
+        forms.allow_steps(self.options.words().len() as u64 * STEPS_PER_WORD);
         for choice in self.options.iter() {
             let (None, Target::Parts(parts)) = (choice.points, choice.to) else { return Ok(false) };
             parts.for_each(|part| moves.part(Key::from_slice(part)));
-            moves.end_option();
+            moves.end_option(Form::ZERO);
         }
         Ok(true)
     }
 
-    fn classify(&mut self, part: &Key, budget: &Budget) -> Result<(Key, bool)> {
-        Ok((self.rules.canonical(part, budget)?.unwrap_or_else(|| part.clone()), false))
-    }
-
-    fn note_work(&mut self, count: usize, forms: &mut Forms) {
-        self.allowance = self.allowance.saturating_add(count as u64 * STEPS_PER_ITEM);
-        forms.limit_steps(self.allowance);
+    fn classify(&mut self, part: &Key) -> Result<(Key, bool)> {
+        Ok((self.rules.canonical(part, self.budget)?.unwrap_or_else(|| part.clone()), false))
     }
 }
 
-impl<'a> Values<'a> {
-    /// An evaluator for `rules`, or `None` for misère play and scoring, which have no such values.
-    pub fn new(rules: &'a mut dyn Rules, budget: &Budget) -> Option<Self> {
-        let features = rules.features();
-        (!features.misere && !features.scoring).then(|| Self {
-            game: Packed { rules, options: Options::new(budget), allowance: FREE_STEPS },
-            evaluator: Evaluator::new(budget),
-            forms: Forms::new(budget),
-        })
-    }
-
-    /// The same evaluator, which stops only when the budget does.
-    pub fn patient(mut self) -> Self {
-        self.game.allowance = u64::MAX;
-        self
-    }
-
-    /// The arena that holds the values, to print or compare them.
-    pub fn forms(&mut self) -> &mut Forms {
-        &mut self.forms
-    }
-
-    /// The value of an input; `None` if play from it can reach `WIN` or `DRAW`, or repeat a position.
-    /// `budget` is the one that this was made with, or a slice of it.
-    pub fn of_input(&mut self, input: &Literal, budget: &Budget) -> Result<Option<Form>> {
-        self.forms.charge_to(budget);
-        let parts = self.game.rules.start(input, budget)?;
-        self.of_sum(&parts, budget)
-    }
-
-    fn of_sum(&mut self, parts: &[Key], budget: &Budget) -> Result<Option<Form>> {
-        let mut sum = Form::ZERO;
-        for part in parts {
-            let value = self.evaluator.value(&mut self.game, part.clone(), &mut self.forms, budget)?;
-            let Some(value) = value else { return Ok(None) };
-            sum = self.forms.sum(sum, value)?;
+impl Values {
+    /// An evaluator that spends `budget`.
+    pub fn new(patient: bool, budget: &Budget) -> Self {
+        let mut forms = Forms::new(budget);
+        if !patient {
+            forms.limit_steps(FREE_STEPS);
         }
-        Ok(Some(sum))
+        Self { evaluator: Evaluator::new(budget), forms, options: Options::new(budget), budget: budget.clone() }
+    }
+
+    /// The printed value of an input, and who wins it; `None` if play can reach `WIN` or `DRAW`, or repeat a position.
+    pub fn of_input(&mut self, rules: &mut dyn Rules, input: &Literal) -> Result<Option<(String, Outcome)>> {
+        let parts = rules.start(input, &self.budget)?;
+        let Some(value) = self.of_sum(rules, &parts)? else { return Ok(None) };
+        self.forms.allow_steps(STEPS_PER_WORD);
+        Ok(Some((self.forms.print(value)?, self.forms.outcome(value)?)))
+    }
+
+    fn of_sum(&mut self, rules: &mut dyn Rules, parts: &[Key]) -> Result<Option<Form>> {
+        let game = &mut Packed { rules, options: &mut self.options, budget: &self.budget };
+        self.evaluator.value(game, parts.iter().cloned(), &mut self.forms, &self.budget)
     }
 
     /// The value, outcome and winning moves of a sum of inputs; `None` where [`Values::of_input`] gives it.
-    pub fn solve(&mut self, question: &Question, budget: &Budget) -> Result<Option<Solution>> {
-        if question.misere {
-            return Ok(None);
-        }
-        self.forms.charge_to(budget);
-        budget.begin_stage("positions", None);
+    pub fn solve(&mut self, rules: &mut dyn Rules, question: &Question) -> Result<Option<Solution>> {
         let (mut parts, mut terms) = (Vec::new(), Vec::new());
         for input in &question.inputs {
-            for part in self.game.rules.start(input, budget)? {
-                let Some(term) = self.term(&part, parts.len(), budget)? else { return Ok(None) };
+            for part in rules.start(input, &self.budget)? {
+                let Some(term) = self.term(rules, &part, parts.len())? else { return Ok(None) };
                 terms.push(term);
                 parts.push(key::unpack(&part));
             }
@@ -112,32 +89,24 @@ impl<'a> Values<'a> {
         conclude(&mut self.forms, question, parts, terms, spell).map(Some)
     }
 
-    fn term(&mut self, part: &Key, index: usize, budget: &Budget) -> Result<Option<Term<(usize, Vec<Key>)>>> {
-        let Some(value) = self.of_sum(std::slice::from_ref(part), budget)? else { return Ok(None) };
+    fn term(&mut self, rules: &mut dyn Rules, part: &Key, index: usize) -> Result<Option<Term<(usize, Vec<Key>)>>> {
+        let Some(value) = self.of_sum(rules, std::slice::from_ref(part))? else { return Ok(None) };
         let mut term = Term { value, options: Vec::new() };
         for side in SIDES {
-            let (mut options, mut seen) = (Options::new(budget), Map::default());
-            self.game.rules.expand(part, side, &mut options, budget)?;
+            let (mut options, mut seen) = (Options::new(&self.budget), Map::default());
+            rules.expand(part, side, &mut options, &self.budget)?;
+            self.forms.allow_steps(options.words().len() as u64 * STEPS_PER_WORD);
             for choice in options.iter() {
                 let Target::Parts(parts) = choice.to else { return Ok(None) };
                 let parts: Vec<Key> = parts.map(Key::from_slice).collect();
                 let mut sorted = parts.clone();
                 sorted.sort_unstable();
                 if seen.insert(sorted, ()).is_none() {
-                    let Some(value) = self.of_sum(&parts, budget)? else { return Ok(None) };
+                    let Some(value) = self.of_sum(rules, &parts)? else { return Ok(None) };
                     term.options.push((side, value, (index, parts)));
                 }
             }
         }
         Ok(Some(term))
     }
-}
-
-/// Solves a partisan game by its values, part by part, with each side's winning moves.
-///
-/// `None` means that the game has no value: it has `WIN`, `DRAW`, repeating positions, misère play or
-/// scores. An error of kind [`grundy_core::ErrorKind::Limit`] may mean that its canonical forms explode
-/// (see [`Values`]). In both cases a search can still find the outcome.
-pub fn solve(rules: &mut dyn Rules, question: &Question, budget: &Budget) -> Result<Option<Solution>> {
-    Values::new(rules, budget).map_or(Ok(None), |mut values| values.solve(question, budget))
 }

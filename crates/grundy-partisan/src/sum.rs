@@ -43,7 +43,7 @@ pub fn conclude<M>(
     let listed = left.chain(right.into_iter().map(|choice| (Side::Right, choice))).take(limit);
     solution.set_moves(listed.map(|(side, choice)| spell(choice).by(side)).collect(), count <= limit, limit);
     solution.winning_move_count = Some(count as u64);
-    solution.parts = parts;
+    (solution.parts, solution.first) = (parts, question.first);
     match forms.print(total) {
         Ok(text) => solution.value = Some(text),
         Err(error) if error.kind() == ErrorKind::Limit => solution.warnings.push(error.message().into()),

@@ -5,6 +5,7 @@ use std::fmt;
 use grundy_core::{Inputs, Solver, Verdict, Want};
 use serde::{Serialize, Serializer};
 
+use crate::values::Valuer;
 use crate::{Budget, Destination, Game, Literal, Outcome, Result, Side};
 
 /// The most that is known of one input. It prints, and serialises, as the bare number, value or letter.
@@ -73,13 +74,15 @@ impl Serialize for Worth {
 /// Values inputs one after another, sharing all that it has found.
 pub(crate) struct Evaluator {
     pub solver: Solver,
+    /// Gives partisan values in place of outcomes.
+    pub valuer: Option<Valuer>,
     want: Want,
     budget: Budget,
 }
 
 impl Evaluator {
     pub fn new(game: &Game, want: Want, budget: &Budget) -> Result<Self> {
-        Ok(Self { solver: game.solver(budget)?, want, budget: budget.clone() })
+        Ok(Self { solver: game.solver(budget)?, valuer: None, want, budget: budget.clone() })
     }
 
     /// The inputs between two bounds.
@@ -89,6 +92,11 @@ impl Evaluator {
 
     /// The worth of one input.
     pub fn worth(&mut self, input: &Literal) -> Result<Worth> {
+        if let Some(valuer) = &mut self.valuer
+            && let Some(worth) = valuer.worth(&mut self.solver, input)?
+        {
+            return Ok(worth);
+        }
         Ok(Worth::of(self.solver.verdict(input, self.want)?, self.want))
     }
 

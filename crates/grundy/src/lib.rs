@@ -34,11 +34,13 @@ pub mod games;
 mod pending;
 mod solve;
 mod table;
+mod values;
 
 pub use grundy_core::{
     Budget, Destination, Error, ErrorKind, Evidence, Flow, Literal, Location, Moves, Nimber, Outcome, Parameter,
     Position, Progress, Result, Ruleset, Shape, Side, Solution, WinningMove,
 };
+pub use grundy_partisan::{Calculation, Calculator, Corner, Dyadic, Relation, Thermograph, Value};
 
 pub use check::{Check, CheckRequest, Claim, Counterexample, Program};
 pub use count::{Count, CountRequest};

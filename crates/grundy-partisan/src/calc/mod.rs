@@ -7,6 +7,7 @@ mod scan;
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 use std::fmt;
+use std::ops::Range;
 
 use grundy_core::{Budget, Outcome, Result, Side, Source};
 use serde::Serialize;
@@ -73,8 +74,14 @@ impl Calculator {
 
     /// Runs statements separated by `;`, and answers the last. `name = ...` sets a variable; `_` is the last value.
     pub fn evaluate(&mut self, text: &str, budget: &Budget) -> Result<Calculation> {
+        self.evaluate_span(&Source::new("expression", text), 0..text.len(), budget)
+    }
+
+    /// The same for one line of a longer text.
+    #[doc(hidden)]
+    pub fn evaluate_span(&mut self, source: &Source, span: Range<usize>, budget: &Budget) -> Result<Calculation> {
         let forms = &mut Forms::new(budget);
-        let form = match self.run(&Source::new("expression", text), forms)? {
+        let form = match self.run(source, span, forms)? {
             Answer::Value(form) => form,
             Answer::Comparison { holds, relation } => {
                 return Ok(Calculation { holds: Some(holds), relation: Some(relation), ..Calculation::default() });
@@ -111,9 +118,9 @@ impl Calculator {
         functions::FUNCTIONS.iter().map(functions::Function::usage)
     }
 
-    fn run(&mut self, source: &Source, forms: &mut Forms) -> Result<Answer> {
+    fn run(&mut self, source: &Source, span: Range<usize>, forms: &mut Forms) -> Result<Answer> {
         let mut answer = Answer::Value(Form::ZERO);
-        for statement in parse::parse(source)? {
+        for statement in parse::parse(source, span)? {
             let mut stack = Vec::new();
             for Step { action, span } in statement.steps {
                 let form = self.perform(action, &mut stack, forms);
@@ -160,7 +167,7 @@ impl Calculator {
 
 /// The value of an expression that stands alone.
 pub(crate) fn value_of(source: &Source, forms: &mut Forms) -> Result<Value> {
-    match Calculator::new().run(source, forms)? {
+    match Calculator::new().run(source, 0..source.text().len(), forms)? {
         Answer::Value(form) => forms.export(form),
         Answer::Comparison { .. } => Err(source.error(0..source.text().len(), "a comparison has no value")),
     }

@@ -67,11 +67,11 @@ pub(super) struct Statement {
 }
 
 /// The statements of a text; there is at least one.
-pub(super) fn parse(source: &Source) -> Result<Vec<Statement>> {
-    if source.text().len() > MAX_TEXT {
+pub(super) fn parse(source: &Source, span: Range<usize>) -> Result<Vec<Statement>> {
+    if span.len() > MAX_TEXT {
         return Err(Error::input(format!("the expression is longer than the limit of {}", byte_size(MAX_TEXT))));
     }
-    let mut parser = Parser { scan: Scanner { source, at: 0 }, steps: Vec::new(), depth: 0 };
+    let mut parser = Parser { scan: Scanner { source, at: span.start, end: span.end }, steps: Vec::new(), depth: 0 };
     let mut statements = Vec::new();
     loop {
         let ending = parser.statement()?;

@@ -18,6 +18,7 @@ const MAX_DIGITS: usize = 315_653;
 pub(super) struct Scanner<'a> {
     pub source: &'a Source,
     pub at: usize,
+    pub end: usize,
 }
 
 fn plain(character: char) -> char {
@@ -31,7 +32,7 @@ fn plain(character: char) -> char {
 
 impl Scanner<'_> {
     pub fn rest(&self) -> impl Iterator<Item = char> {
-        self.source.text()[self.at..].chars().map(plain)
+        self.source.text()[self.at..self.end].chars().map(plain)
     }
 
     pub fn peek(&self) -> Option<char> {
@@ -39,7 +40,7 @@ impl Scanner<'_> {
     }
 
     pub fn advance(&mut self) {
-        self.at += self.source.text()[self.at..].chars().next().map_or(0, char::len_utf8);
+        self.at += self.source.text()[self.at..self.end].chars().next().map_or(0, char::len_utf8);
     }
 
     /// Passes `mark` if it comes next.

@@ -137,16 +137,14 @@ impl Forms {
         }
     }
 
-    /// Spends `budget` from now on, which must share its memory account with the one before.
-    pub(crate) fn charge_to(&mut self, budget: &Budget) {
-        if let Some((current, _)) = &mut self.account {
-            current.clone_from(budget);
-        }
-    }
-
     /// Makes the arena give up, with [`ErrorKind::Limit`], once it has taken `steps` steps in all.
     pub(crate) fn limit_steps(&mut self, steps: u64) {
         self.step_limit = steps;
+    }
+
+    /// Raises that limit.
+    pub(crate) fn allow_steps(&mut self, more: u64) {
+        self.step_limit = self.step_limit.saturating_add(more);
     }
 
     /// Counts one step of work.

@@ -4,6 +4,7 @@ use grundy_core::text::shortened;
 use grundy_core::{Question, Solver};
 
 use crate::game::Origin;
+use crate::values::Valuer;
 use crate::{Budget, Error, Game, Literal, Result, Solution};
 
 /// How `solve` may reach its answer.
@@ -31,13 +32,22 @@ pub struct SolveRequest {
     pub explain: bool,
     /// Only who wins is needed, so the search may stop at the first winning move it finds.
     pub outcome_only: bool,
+    /// In a partisan game, never give up a costly value for the outcome alone.
+    pub value_required: bool,
 }
 
 impl SolveRequest {
     /// Asks about the sum of `inputs`.
     pub fn new<T: Into<Literal>>(inputs: impl IntoIterator<Item = T>) -> Self {
         let inputs = inputs.into_iter().map(Into::into).collect();
-        Self { inputs, method: Method::Auto, all_moves: false, explain: false, outcome_only: false }
+        Self {
+            inputs,
+            method: Method::Auto,
+            all_moves: false,
+            explain: false,
+            outcome_only: false,
+            value_required: false,
+        }
     }
 }
 
@@ -62,12 +72,25 @@ impl Game {
         let mut solver = self.solver(budget)?;
         let warnings = invalid_inputs(&mut solver, &question.inputs)?;
         let with_warnings = |error| warnings.iter().fold(error, Error::with_note);
-        let mut solution = solver.solve(&question).map_err(with_warnings)?;
+        let mut solution = self.search(&mut solver, &question, request.value_required).map_err(with_warnings)?;
         solution.warnings.extend(warnings);
         Ok(solution)
     }
 
-    fn solve_by_catalogue(&self, question: &Question, budget: &Budget) -> Result<Option<Solution>> {
+    /// Solves a partisan game by its values where it has them, and any other game by search.
+    fn search(&self, solver: &mut Solver, question: &Question, value_required: bool) -> Result<Solution> {
+        if question.outcome_only {
+            return solver.solve(question);
+        }
+        let mut valuer = Valuer::new(self, solver, value_required);
+        let valued = valuer.solve(solver, question)?;
+        let warning = valuer.finish();
+        let mut solution = valued.map_or_else(|| solver.solve(question), Ok)?;
+        solution.warnings.extend(warning);
+        Ok(solution)
+    }
+
+    pub(crate) fn solve_by_catalogue(&self, question: &Question, budget: &Budget) -> Result<Option<Solution>> {
         let Origin::Catalogue(entry) = self.origin else { return Ok(None) };
         if !self.settings.is_empty() {
             // The rule file knows which parameters there are.

@@ -10,6 +10,7 @@ use grundy_core::{Inputs, Want};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use crate::evaluator::Evaluator;
+use crate::values::Valuer;
 use crate::{Budget, Error, ErrorKind, Evidence, Game, Literal, Outcome, Result, Worth};
 
 /// Marks an input that isn't valid, in [`Table::cells`].
@@ -45,6 +46,7 @@ pub struct Table {
     /// For each input, its worth's place in `palette`, or [`SKIPPED`].
     cells: Vec<u32>,
     palette: Vec<Worth>,
+    warnings: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -59,6 +61,7 @@ impl Game {
     pub fn table(&self, request: &TableRequest, budget: &Budget) -> Result<Table> {
         let want = if request.outcome_only { Want::Outcome } else { Want::Value };
         let mut evaluator = Evaluator::new(self, want, budget)?;
+        evaluator.valuer = (!request.outcome_only).then(|| Valuer::new(self, &evaluator.solver, false));
         let inputs = evaluator.inputs(&request.from, &request.to)?;
         let mut table = Table::empty(&inputs, request.losing_only);
         let row_bytes = if matches!(table.inputs, Layout::Box(_)) || request.losing_only { 4 } else { 100 };
@@ -81,6 +84,7 @@ impl Game {
             }));
             Ok(())
         })?;
+        table.warnings.extend(evaluator.valuer.and_then(Valuer::finish));
         Ok(table)
     }
 }
@@ -98,12 +102,18 @@ impl Table {
             inputs: ranges.map_or(Layout::List(Vec::new()), Layout::Box),
             cells: Vec::new(),
             palette: Vec::new(),
+            warnings: Vec::new(),
         }
     }
 
     /// The names of the inputs' parameters.
     pub fn parameters(&self) -> &[String] {
         &self.parameters
+    }
+
+    /// What the user should know about the table, such as partisan values that were too costly.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// Each valid input with its worth, in order: the last parameter varies fastest.

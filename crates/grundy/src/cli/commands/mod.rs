@@ -1,5 +1,6 @@
 //! One file for each command.
 
+mod calc;
 mod check;
 mod completions;
 mod count;
@@ -20,6 +21,7 @@ pub enum Command {
     List(list::List),
     Show(show::Show),
     Judge(judge::Judge),
+    Calc(calc::Calc),
     Completions(completions::Completions),
 }
 
@@ -33,6 +35,7 @@ impl Command {
             Self::List(command) => command.run(),
             Self::Show(command) => command.run(),
             Self::Judge(command) => command.run(),
+            Self::Calc(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }

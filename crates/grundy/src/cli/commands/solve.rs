@@ -32,6 +32,9 @@ pub struct Solve {
     /// Find only who wins, which is often far cheaper than the value
     #[arg(long)]
     outcome: bool,
+    /// In a partisan game, never give up a costly value for the outcome alone
+    #[arg(long, conflicts_with = "outcome")]
+    value: bool,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -45,6 +48,7 @@ impl Solve {
             inputs.push(inputs::saved(&game, path)?);
         }
         let mut request = SolveRequest::new(inputs);
+        request.value_required = self.value;
         request.method = self.method.into();
         (request.all_moves, request.explain, request.outcome_only) = (self.all_moves, self.explain, self.outcome);
         let solution = self.limits.run(|budget| game.solve(&request, budget))?;

@@ -52,6 +52,7 @@ impl Table {
         let (from, to) = self.range.bounds()?;
         let request = TableRequest { from, to, outcome_only: self.outcome, losing_only: self.losing };
         let table = self.limits.run(|budget| game.table(&request, budget))?;
+        output::warn(table.warnings());
         match if self.json { Format::Json } else { self.format } {
             Format::Text => output::print(table.folded(self.columns.map(|columns| columns as usize))),
             Format::Csv => output::with_stdout(|out| table.write_csv(out)),
