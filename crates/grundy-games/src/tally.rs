@@ -53,3 +53,26 @@ impl Tally for Modular {
         *total = reduced.wrapping_add(std::hint::select_unpredictable(short, self.0, 0));
     }
 }
+
+/// Counts modulo a positive number below 2³¹. They take half the memory, and twice as many fit a vector.
+pub(crate) struct Narrow(i32);
+
+impl Narrow {
+    pub fn new(modulus: u64) -> Option<Self> {
+        i32::try_from(modulus).ok().filter(|&modulus| modulus > 0).map(Self)
+    }
+}
+
+impl Tally for Narrow {
+    type Count = u32;
+
+    fn one(&self) -> u32 {
+        u32::from(self.0 > 1)
+    }
+
+    #[inline]
+    fn add(&self, total: &mut u32, more: &u32) {
+        let reduced = total.cast_signed() - self.0 + more.cast_signed();
+        *total = (reduced + (reduced >> 31 & self.0)).cast_unsigned();
+    }
+}

@@ -8,7 +8,7 @@ use crate::graph::{Dag, Numbering, check_vertices, ends};
 use crate::input::contest::{self, MODULUS};
 use crate::input::literals::{expected, setting, spread};
 use crate::moves::{self, Counting};
-use crate::tally::{Exact, Modular, Tally};
+use crate::tally::{Exact, Modular, Narrow, Tally};
 use crate::theorem::{Theorem, covers, listed};
 use crate::{Entry, Judge, Settings, input, sides};
 
@@ -102,6 +102,9 @@ impl ColouredDag {
         let (wins_below, losses_below) = (total(Side::Left), total(Side::Right) + 1);
         let bound = wins_below.min(losses_below);
         let count = match modulus {
+            Some(modulus) if let Some(narrow) = Narrow::new(modulus) => {
+                self.subsets_below(bound, &narrow, 4, budget)?
+            }
             Some(modulus) => self.subsets_below(bound, &Modular::new(modulus)?, 8, budget)?,
             None => self.subsets_below(bound, &Exact, 48 + self.values.len() / 4, budget)?,
         };
@@ -116,7 +119,8 @@ impl ColouredDag {
         let mut weights: Vec<usize> = self.values.iter().map(|value| value.unsigned_abs() as usize).collect();
         // With the light ones first, the row stays short for longest.
         weights.sort_unstable();
-        let mut counts = vec![tally.one(); usize::from(bound > 0)];
+        let mut counts = Vec::with_capacity(bound as usize);
+        counts.extend((bound > 0).then(|| tally.one()));
         for weight in weights {
             budget.check()?;
             counts.resize((counts.len() + weight).min(bound as usize), T::Count::default());

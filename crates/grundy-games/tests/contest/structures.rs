@@ -99,7 +99,7 @@ fn placements_are_counted_as_they_are_solved() {
             .filter(|tokens| graph.solve(tokens, Side::Left).unwrap().outcome == Outcome::Next)
             .count() as u64;
         assert_eq!(graph.winning_placements(None, &budget).unwrap(), wins.into());
-        for modulus in [1, 7, u64::MAX] {
+        for modulus in [1, 7, (1 << 31) - 1, 1 << 31, u64::MAX] {
             assert_eq!(graph.winning_placements(Some(modulus), &budget).unwrap(), (wins % modulus).into());
         }
     }
@@ -234,5 +234,18 @@ fn bad_arguments_are_errors() {
         (tree_pruning::fibonacci_winning_moves(5, Some(0), &budget).unwrap_err(), "modulus"),
     ] {
         assert!(error.message().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn modular_counts_are_the_exact_one_reduced() {
+    let (mut random, budget) = (Rng::with_seed(7), Budget::default());
+    let owners: Vec<Side> = (0..150).map(|vertex| if vertex < 80 { Side::Left } else { Side::Right }).collect();
+    let edges: Edges = (1..150).map(|to| (to - random.usize(1..=to.min(2)), to)).collect();
+    let graph = ColouredDag::new(&owners, &edges).unwrap();
+    let exact = graph.winning_placements(None, &budget).unwrap();
+    assert!(exact.bits() > 128);
+    for modulus in [998_244_353, (1 << 31) - 1, 1 << 31, u64::MAX] {
+        assert_eq!(graph.winning_placements(Some(modulus), &budget).unwrap(), &exact % modulus);
     }
 }
