@@ -4,6 +4,7 @@
 
 mod answer;
 mod classics;
+mod codes;
 mod contest;
 mod entry;
 mod graph;
@@ -42,6 +43,9 @@ pub static CATALOGUE: &[&Entry] = &[
     &contest::largest_heap::ENTRY,
     &contest::coloured_dag::ENTRY,
     // Classics
+    &codes::KAYLES,
+    &codes::DAWSON,
+    &codes::GRUNDYS_GAME,
     &classics::lasker::ENTRY,
     &classics::wythoff::ENTRY,
     &classics::fibonacci_nim::ENTRY,

@@ -1,1 +1,22 @@
-//! Take-and-break games for grundy: codes, kernels, periods and genera.
+//! Take-and-break games: their codes, Grundy sequences, periods and misère genera.
+//!
+//! This crate is an internal part of [`grundy`](https://docs.rs/grundy), which re-exports the stable names.
+
+mod checkpoint;
+mod classes;
+mod code;
+mod kernel;
+mod misere;
+mod period;
+mod rules;
+mod sequence;
+mod solve;
+mod values;
+mod verdicts;
+
+pub use classes::RareValues;
+pub use code::Code;
+pub use misere::{Genus, genera};
+pub use period::{HeapValues, Largest, Period, Survey, arithmetic_period, plain_period, survey};
+pub use solve::solve;
+pub use verdicts::Verdicts;

@@ -1,8 +1,10 @@
 //! The worth of many inputs of one game, for the commands that go through a range.
 
 use std::fmt;
+use std::sync::Arc;
 
 use grundy_core::{Inputs, Solver, Verdict, Want};
+use grundy_heaps::{Code, Verdicts};
 use serde::{Serialize, Serializer};
 
 use crate::values::Valuer;
@@ -42,6 +44,16 @@ impl Worth {
         }
     }
 
+    /// The JSON key of `solve` that this stands for, unless it is only the outcome.
+    pub(crate) fn target(&self) -> Option<&'static str> {
+        match self {
+            Self::Grundy(_) => Some("grundy"),
+            Self::Score(_) => Some("score"),
+            Self::Value(..) => Some("value"),
+            Self::Outcome(_) => None,
+        }
+    }
+
     fn of(verdict: Verdict, want: Want) -> Self {
         match (verdict.grundy, verdict.score) {
             (Some(grundy), _) if want == Want::Value => Self::Grundy(grundy.0),
@@ -76,13 +88,17 @@ pub(crate) struct Evaluator {
     pub solver: Solver,
     /// Gives partisan values in place of outcomes.
     pub valuer: Option<Valuer>,
+    code: Option<Arc<Code>>,
+    /// What the kernels found, if the game is a code.
+    heaps: Option<Verdicts>,
     want: Want,
     budget: Budget,
 }
 
 impl Evaluator {
     pub fn new(game: &Game, want: Want, budget: &Budget) -> Result<Self> {
-        Ok(Self { solver: game.solver(budget)?, valuer: None, want, budget: budget.clone() })
+        let (solver, code) = (game.solver(budget)?, game.code(budget)?);
+        Ok(Self { solver, valuer: None, code, heaps: None, want, budget: budget.clone() })
     }
 
     /// The inputs between two bounds.
@@ -92,6 +108,11 @@ impl Evaluator {
 
     /// The worth of one input.
     pub fn worth(&mut self, input: &Literal) -> Result<Worth> {
+        if let Some(heaps) = &mut self.heaps
+            && let Some(heap) = input.to_int().filter(|&heap| heap <= heaps.largest())
+        {
+            return Ok(Worth::of(heaps.get(heap, &self.budget)?, self.want));
+        }
         if let Some(valuer) = &mut self.valuer
             && let Some(worth) = valuer.worth(&mut self.solver, input)?
         {
@@ -113,7 +134,7 @@ impl Evaluator {
         mut visit: impl FnMut(Literal, Option<Worth>) -> Result<()>,
     ) -> Result<()> {
         if let Some((low, high)) = inputs.corners() {
-            self.solver.prepare(&low, &high)?;
+            self.prepare(&low, &high)?;
         }
         let inputs_are_positions = !self.solver.rules().has_start();
         while let Some(input) = inputs.next(self.solver.rules(), &self.budget)? {
@@ -125,6 +146,18 @@ impl Evaluator {
                 (true, _) => Some(self.worth(&input)?),
             };
             visit(input, worth)?;
+        }
+        Ok(())
+    }
+
+    /// Values the box of inputs from `low` to `high` in bulk, where that pays.
+    fn prepare(&mut self, low: &Literal, high: &Literal) -> Result<()> {
+        let Some((code, largest)) = self.code.as_ref().zip(high.to_int()) else {
+            return self.solver.prepare(low, high);
+        };
+        if self.heaps.as_ref().is_none_or(|heaps| heaps.largest() < largest) {
+            self.heaps = None;
+            self.heaps = Some(Verdicts::up_to(code, self.solver.features().misere, largest, &self.budget)?);
         }
         Ok(())
     }

@@ -2,10 +2,12 @@
 
 use std::fmt;
 use std::path::Path;
+use std::sync::Arc;
 
 use crate::pending::{Expression, RuleFile};
 use grundy_core::{Opener, Rules, Solver, Source, opener_of, text};
 use grundy_games::{CATALOGUE, Entry};
+use grundy_heaps::Code;
 
 use crate::{Budget, Error, Literal, Parameter, Result, Ruleset, Side};
 
@@ -17,6 +19,7 @@ const MAX_RULE_FILE: usize = 4 << 20;
 pub(crate) enum Origin {
     File(RuleFile),
     Catalogue(&'static Entry),
+    Code(Arc<Code>),
     Custom(Opener),
 }
 
@@ -50,6 +53,10 @@ impl Game {
         let wanted = name.to_lowercase().replace('_', "-");
         if let Some(entry) = CATALOGUE.iter().find(|entry| entry.name == wanted) {
             return Ok(Self::new(entry.name, Origin::Catalogue(entry)));
+        }
+        if Code::looks_like(name) {
+            let code = Code::parse(&Source::new("code", name))?;
+            return Ok(Self::new(&code.to_string(), Origin::Code(code.into())));
         }
         let error = Error::input(format!("there is no game or file called `{}`", text::shortened(name, 80)));
         let likeness = |entry: &&&Entry| strsim::damerau_levenshtein(entry.name, &text::shortened(&wanted, 80));
@@ -142,16 +149,38 @@ impl Game {
         match &self.origin {
             Origin::File(file) => Ok(Some(file.clone())),
             Origin::Catalogue(entry) => RuleFile::parse(Source::new(entry.name, entry.rules)).map(Some),
-            Origin::Custom(_) => Ok(None),
+            Origin::Code(_) | Origin::Custom(_) => Ok(None),
+        }
+    }
+
+    /// The take-and-break code that the game is, if it is one.
+    pub(crate) fn code(&self, budget: &Budget) -> Result<Option<Arc<Code>>> {
+        match &self.origin {
+            Origin::Code(code) => self.refuse_settings().map(|()| Some(code.clone())),
+            Origin::Catalogue(Entry { code: Some(code), .. }) => {
+                if !self.settings.is_empty() {
+                    // The rule file knows which parameters there are.
+                    self.open_rule_file(budget)?;
+                }
+                code(&self.settings).map(|text| Code::parse(&Source::new("code", &text)).map(Arc::new)).transpose()
+            }
+            _ => Ok(None),
         }
     }
 
     /// A working copy of the rules, for this thread.
     pub(crate) fn open(&self, budget: &Budget) -> Result<Box<dyn Rules>> {
+        if let Some(code) = self.code(budget)? {
+            return code.opener()(budget);
+        }
         if let Origin::Custom(opener) = &self.origin {
             self.refuse_settings()?;
             return opener(budget);
         }
+        self.open_rule_file(budget)
+    }
+
+    fn open_rule_file(&self, budget: &Budget) -> Result<Box<dyn Rules>> {
         self.rule_file()?.expect("other games have a rule file").open(&self.settings, budget)
     }
 

@@ -31,7 +31,9 @@ mod count;
 mod evaluator;
 mod game;
 pub mod games;
+mod genus;
 mod pending;
+mod period;
 mod solve;
 mod table;
 mod values;
@@ -40,11 +42,14 @@ pub use grundy_core::{
     Budget, Destination, Error, ErrorKind, Evidence, Flow, Literal, Location, Moves, Nimber, Outcome, Parameter,
     Position, Progress, Result, Ruleset, Shape, Side, Solution, WinningMove,
 };
+pub use grundy_heaps::{Genus, Largest, RareValues};
 pub use grundy_partisan::{Calculation, Calculator, Corner, Dyadic, Relation, Thermograph, Value};
 
 pub use check::{Check, CheckRequest, Claim, Counterexample, Program};
 pub use count::{Count, CountRequest};
 pub use evaluator::Worth;
 pub use game::Game;
+pub use genus::{Genera, GenusRequest};
+pub use period::{PeriodRequest, Periodicity};
 pub use solve::{Method, SolveRequest};
 pub use table::{Table, TableRequest};

@@ -1,5 +1,6 @@
 //! `count`: how many inputs, or sums of them, win and lose.
 
+mod code;
 mod convolution;
 mod listing;
 mod report;
@@ -53,6 +54,9 @@ impl Game {
     pub fn count(&self, request: &CountRequest, budget: &Budget) -> Result<Count> {
         if request.heaps == 0 || request.modulus == Some(0) {
             return Err(Error::input("the number of heaps and the modulus must be at least 1"));
+        }
+        if let Some(count) = self.count_by_code(request, budget)? {
+            return Ok(count.reduced(request.modulus));
         }
         Ok(self.count_by_search(request, budget)?.reduced(request.modulus))
     }

@@ -69,6 +69,9 @@ impl Game {
         if let Some(solution) = self.solve_by_catalogue(&question, budget)? {
             return Ok(solution);
         }
+        if let Some(code) = self.code(budget)? {
+            return grundy_heaps::solve(&code, &question, budget);
+        }
         let mut solver = self.solver(budget)?;
         let warnings = invalid_inputs(&mut solver, &question.inputs)?;
         let with_warnings = |error| warnings.iter().fold(error, Error::with_note);

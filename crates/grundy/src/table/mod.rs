@@ -156,13 +156,7 @@ impl Table {
 
     /// The JSON key of `solve` that the values stand for.
     pub(crate) fn target(&self) -> &'static str {
-        let target = |worth: &Worth| match worth {
-            Worth::Grundy(_) => Some("grundy"),
-            Worth::Score(_) => Some("score"),
-            Worth::Value(..) => Some("value"),
-            Worth::Outcome(_) => None,
-        };
-        self.palette.iter().find_map(target).unwrap_or("outcome")
+        self.palette.iter().find_map(Worth::target).unwrap_or("outcome")
     }
 }
 

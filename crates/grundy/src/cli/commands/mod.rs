@@ -4,8 +4,10 @@ mod calc;
 mod check;
 mod completions;
 mod count;
+mod genus;
 mod judge;
 mod list;
+mod period;
 mod show;
 mod solve;
 mod table;
@@ -18,6 +20,8 @@ pub enum Command {
     Table(table::Table),
     Check(check::Check),
     Count(count::Count),
+    Period(period::Period),
+    Genus(genus::Genus),
     List(list::List),
     Show(show::Show),
     Judge(judge::Judge),
@@ -32,6 +36,8 @@ impl Command {
             Self::Table(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Count(command) => command.run(),
+            Self::Period(command) => command.run(),
+            Self::Genus(command) => command.run(),
             Self::List(command) => command.run(),
             Self::Show(command) => command.run(),
             Self::Judge(command) => command.run(),

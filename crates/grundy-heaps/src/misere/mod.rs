@@ -1,0 +1,69 @@
+//! Misère play: Conway's genus of heaps and sums.
+
+mod forms;
+mod tame;
+
+use std::fmt;
+
+use grundy_core::{Budget, Result};
+use serde::Serialize;
+
+pub(crate) use forms::Forms;
+pub(crate) use tame::{Tame, TameHeaps};
+
+use crate::Code;
+
+/// The genus of a position, as in Conway's *On Numbers and Games*. It prints as `4^146`, or bare for a Nim heap.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Genus {
+    /// The Grundy value in normal play.
+    pub grundy: u64,
+    /// Exponent `i` is the misère Grundy value after adding `i` Nim heaps of 2. The last two alternate for ever.
+    pub exponents: Vec<u64>,
+    /// Whether the position, and every one that it leads to, has the genus of a position of Nim.
+    pub tame: bool,
+    /// Whether it is known to equal a single Nim heap in every misère sum.
+    pub nim_heap: bool,
+}
+
+impl Genus {
+    /// The misère Grundy value: 0 exactly when the mover loses.
+    pub fn misere_value(&self) -> u64 {
+        self.exponents[0]
+    }
+}
+
+impl fmt::Display for Genus {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let exponents: Vec<String> = self.exponents.iter().map(u64::to_string).collect();
+        out.pad(&if self.nim_heap {
+            self.grundy.to_string()
+        } else if self.exponents.iter().all(|&exponent| exponent < 10) {
+            format!("{}^{}", self.grundy, exponents.concat())
+        } else {
+            format!("{}^({})", self.grundy, exponents.join(","))
+        })
+    }
+}
+
+/// About what one genus costs in memory, up to its printed form.
+const BYTES_PER_GENUS: u128 = 160;
+
+/// The genus of each heap from 0 to `to`.
+pub fn genera(code: &Code, to: u64, budget: &Budget) -> Result<Vec<Genus>> {
+    let _reservation = budget.reserve((u128::from(to) + 1) * BYTES_PER_GENUS)?;
+    let table = TameHeaps::compute(code, &to.into(), false, budget)?;
+    if table.first_wild.is_none() {
+        return Ok((0..=to).map(|heap| table.genus(heap)).collect());
+    }
+    let mut forms = Forms::new(code, to, budget)?;
+    budget.begin_stage("heaps", Some(to + 1));
+    let genus = |heap| {
+        budget.report(heap);
+        forms
+            .genus(&[heap], budget)
+            .map_err(|error| error.with_note(format!("the heaps below {heap} were within reach")))
+    };
+    (0..=to).map(genus).collect()
+}

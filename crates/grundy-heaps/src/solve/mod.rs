@@ -1,0 +1,73 @@
+//! Who wins a sum of heaps, and how.
+
+mod misere;
+mod moves;
+mod normal;
+
+use grundy_core::{Budget, Flow, Literal, Outcome, Question, Result, Solution, WinningMove};
+use num_bigint::BigUint;
+
+use crate::period::with_period;
+use crate::rules::heap_of;
+use crate::{Code, Period};
+use moves::{Found, MoveSearch};
+
+/// How many options the search for winning moves may try, unless all moves are asked for.
+const MOVE_WORK: u64 = 20_000_000;
+
+/// It may also try this many for each value in the table, which is enough for any one heap of most octal games.
+const MOVE_WORK_PER_HEAP: u64 = 4;
+
+/// Solves a sum of heaps of `code`. Past the table, a proved period answers any size.
+pub fn solve(code: &Code, question: &Question, budget: &Budget) -> Result<Solution> {
+    let heaps = question.inputs.iter().map(heap_of).collect::<Result<Vec<_>>>()?;
+    let solver = if question.misere && !code.is_subtraction() { misere::solve } else { normal::solve };
+    let mut solution = solver(code, &heaps, question, budget)?;
+    solution.parts = question.inputs.clone();
+    Ok(solution)
+}
+
+fn move_search<'a>(
+    code: &'a Code,
+    period: Option<Period>,
+    table: u64,
+    question: &Question,
+    budget: &'a Budget,
+) -> MoveSearch<'a> {
+    let work = if question.all_moves { u64::MAX } else { MOVE_WORK + MOVE_WORK_PER_HEAP * table };
+    MoveSearch { code, period, wanted: question.move_limit().saturating_add(1), work, budget }
+}
+
+/// Lists the winning moves of a won sum, given a way to find those in one part.
+fn list_moves(
+    solution: &mut Solution,
+    heaps: &[BigUint],
+    search: &mut MoveSearch,
+    question: &Question,
+    mut winning_options: impl FnMut(&mut MoveSearch, usize) -> Result<Found>,
+) -> Flow {
+    if solution.outcome == Outcome::Previous {
+        return Ok(());
+    }
+    let (mut moves, mut complete, allowance) = (Vec::new(), true, search.work);
+    for part in 0..heaps.len() {
+        search.budget.check()?;
+        if moves.is_empty() {
+            search.work = allowance;
+        } else if search.work == 0 || moves.len() > question.move_limit() {
+            complete = false;
+            break;
+        }
+        let found = winning_options(search, part)?;
+        complete &= found.complete;
+        let to_literals = |option: Vec<BigUint>| option.into_iter().map(Literal::from).collect();
+        moves.extend(found.options.into_iter().map(|option| WinningMove::new(part, to_literals(option))));
+    }
+    if moves.is_empty() && !complete {
+        solution
+            .warnings
+            .push("there are too many options to find a winning move quickly; --all-moves tries them all".into());
+    }
+    solution.set_moves(moves, complete, question.move_limit());
+    Ok(())
+}

@@ -1,0 +1,31 @@
+//! Counts the heaps of a take-and-break code from its table and its period.
+
+use grundy_core::Inputs;
+use grundy_heaps::HeapValues;
+
+use super::{Count, CountRequest, Histogram};
+use crate::{Budget, Game, Method, Outcome, Result};
+
+impl Game {
+    /// The count, if the game is a code in normal play and nothing is to be added up.
+    pub(super) fn count_by_code(&self, request: &CountRequest, budget: &Budget) -> Result<Option<Count>> {
+        let Some(code) = self.code(budget)?.filter(|_| !self.misere && request.sum.is_none()) else { return Ok(None) };
+        let ranges = Inputs::new(&mut *self.open(budget)?, &request.from, &request.to, budget)?.ranges();
+        let Some([range]) = ranges.as_deref() else { return Ok(None) };
+        let (Ok(first), Ok(last)) = (u64::try_from(*range.start()), u64::try_from(*range.end())) else {
+            return Ok(None);
+        };
+        let find = if request.method == Method::Search { HeapValues::searched } else { HeapValues::best_effort };
+        let known = find(&code, &last.into(), budget)?;
+        if request.heaps > 1 {
+            let histogram = |values| Histogram { values, offering_win: 0, evidence: known.evidence() };
+            let values = known.histogram(first..=last, budget)?;
+            return values.map(|values| histogram(values).count(request, budget)).transpose();
+        }
+        let losses = known.zeros(first..=last, budget)?;
+        let mut count = Count::new(false, known.evidence());
+        count.add(Outcome::Next, u128::from((last + 1).saturating_sub(first)) - losses);
+        count.add(Outcome::Previous, losses);
+        Ok(Some(count))
+    }
+}
