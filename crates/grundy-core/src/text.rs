@@ -1,5 +1,6 @@
 //! Text as people save it, and numbers as people read them.
 
+use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
 
@@ -12,6 +13,11 @@ use crate::{Error, Result, Source};
 /// It tries, in order: the encoding that a byte-order mark names, UTF-16 without one, UTF-8, GBK
 /// (as GB 18030), and Windows-1252.
 pub fn decode(bytes: &[u8]) -> String {
+    decoded(bytes).into_owned()
+}
+
+/// Clean UTF-8 is not copied.
+fn decoded(bytes: &[u8]) -> Cow<'_, str> {
     let text = match Encoding::for_bom(bytes).map(|(encoding, _)| encoding).or_else(|| bare_utf16(bytes)) {
         Some(encoding) => encoding.decode(bytes).0,
         None => [UTF_8, GB18030]
@@ -19,7 +25,7 @@ pub fn decode(bytes: &[u8]) -> String {
             .find_map(|encoding| encoding.decode_without_bom_handling_and_without_replacement(bytes))
             .unwrap_or_else(|| WINDOWS_1252.decode(bytes).0),
     };
-    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into_owned() }
+    if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
 }
 
 /// Mostly-ASCII text in UTF-16 has a zero in every other byte.
@@ -37,11 +43,10 @@ pub fn read(name: &str, stream: impl Read, limit: usize) -> Result<Source> {
     if bytes.len() > limit {
         return Err(Error::input(format!("{name} is larger than the limit of {}", byte_size(limit))));
     }
-    let text = decode(&bytes);
+    let text = decoded(&bytes);
     if text.contains('\0') {
         return Err(Error::input(format!("{name} is not a text file")));
     }
-    drop(bytes);
     Ok(Source::new(name, &text))
 }
 

@@ -5,6 +5,7 @@ use std::ops::{Range, RangeInclusive};
 use grundy_core::text::{ascii_twin, grouped, shortened};
 use grundy_core::{Budget, Error, Flow, Result, Side, Source};
 
+use super::digits::leading_number;
 use crate::graph::{Dag, Edge, NotATree, Tree};
 
 /// The modulus of the contests' answers.
@@ -136,12 +137,10 @@ impl<'a> Reader<'a> {
     pub fn number(&mut self, what: &str) -> Result<u64> {
         self.budget.check()?;
         let (bytes, start) = (self.source.text().as_bytes(), self.next_start());
-        let (mut value, mut end) = (0_u64, start);
-        // Nineteen digits can't overflow.
-        for byte in bytes[start..].iter().take(19).take_while(|byte| byte.is_ascii_digit()) {
-            (value, end) = (value * 10 + u64::from(byte - b'0'), end + 1);
-        }
-        if end > start && separator(&bytes[end..]) > 0 {
+        if let Some((value, digits)) = leading_number(&bytes[start..])
+            && let end = start + digits
+            && separator(&bytes[end..]) > 0
+        {
             self.last = start..end;
             return Ok(value);
         }

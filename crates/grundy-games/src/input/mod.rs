@@ -1,6 +1,7 @@
 //! Reads what users bring: typed inputs, edge lists and contest input.
 
 pub(crate) mod contest;
+mod digits;
 pub(crate) mod edge_list;
 pub(crate) mod grid;
 pub(crate) mod literals;

@@ -12,7 +12,7 @@ use num_bigint::BigUint;
 /// querying take O(log x) for sizes up to x, whatever their order.
 #[derive(Clone, Debug)]
 pub struct RandomHeaps {
-    modulus: u64,
+    modulus: Modulus,
     /// The root is the first.
     nodes: Vec<Node>,
 }
@@ -34,13 +34,31 @@ struct Chances {
     win: u32,
 }
 
+/// A modulus with its reciprocal, so that reducing needs no division (Barrett).
+#[derive(Clone, Copy, Debug)]
+struct Modulus {
+    value: u64,
+    reciprocal: u64,
+}
+
+impl Modulus {
+    fn new(value: u32) -> Self {
+        Self { value: value.into(), reciprocal: u64::MAX / u64::from(value) }
+    }
+
+    /// The estimate of the quotient is short by at most 1.
+    fn reduce(self, number: u64) -> u32 {
+        let rest = number - ((u128::from(number) * u128::from(self.reciprocal)) >> 64) as u64 * self.value;
+        rest.min(rest.wrapping_sub(self.value)) as u32
+    }
+}
+
 impl Chances {
     const NO_SIZES: Self = Self { empty: 1, win: 0 };
 
     /// The lower sizes matter only if none of the `higher` is picked.
-    fn below(self, higher: Self, modulus: u64) -> Self {
-        let scaled =
-            |chance: u32, plus: u32| ((u64::from(chance) * u64::from(higher.empty) + u64::from(plus)) % modulus) as u32;
+    fn below(self, higher: Self, modulus: Modulus) -> Self {
+        let scaled = |chance: u32, plus: u32| modulus.reduce(u64::from(chance) * u64::from(higher.empty) + u64::from(plus));
         Self { empty: scaled(self.empty, 0), win: scaled(self.win, higher.win) }
     }
 }
@@ -53,7 +71,7 @@ impl RandomHeaps {
                 "the modulus must be odd and at least 3, so that 1/2 exists, not {modulus}"
             )));
         }
-        Ok(Self { modulus: modulus.into(), nodes: Vec::new() })
+        Ok(Self { modulus: Modulus::new(modulus), nodes: Vec::new() })
     }
 
     /// Adds one copy of `size`. Fails if it is 0.
@@ -61,7 +79,7 @@ impl RandomHeaps {
         if size == 0 {
             return Err(Error::input("a heap must have at least 1 stone"));
         }
-        let half = self.modulus.div_ceil(2) as u32;
+        let half = self.modulus.value.div_ceil(2) as u32;
         let leaf = Node { least: size, most: size, link: 1, chances: Chances { empty: half, win: half } };
         if self.nodes.is_empty() {
             self.nodes.push(leaf);
