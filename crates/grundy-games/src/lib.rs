@@ -33,6 +33,7 @@ pub static CATALOGUE: &[&Entry] = &[
     // Contest games
     &contest::nim::ENTRY,
     &contest::bash::ENTRY,
+    &contest::stripes::ENTRY,
     &contest::splitting::ENTRY,
     &contest::northcott::ENTRY,
     &contest::simple_nim::ENTRY,

@@ -185,6 +185,7 @@ fn judge(source: &Source, budget: &Budget) -> Result<String> {
     contest::judge(source, budget, |input, output| {
         let (vertices, edges) = (input.count("the number of vertices", 1)?, input.count("the number of edges", 0)?);
         let graph = ColouredDag::valued(input.sides(vertices, LETTERS)?, input.dag(vertices, edges)?);
+        input.end()?;
         *output = format!("{}\n", graph.winning_placements(Some(MODULUS.into()), budget)?);
         Ok(())
     })

@@ -10,4 +10,5 @@ pub mod northcott;
 pub mod range_take;
 pub mod simple_nim;
 pub mod splitting;
+pub mod stripes;
 pub mod tree_pruning;

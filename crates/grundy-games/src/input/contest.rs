@@ -32,10 +32,7 @@ pub(crate) fn judge(
     refuse_grouped_digits(source)?;
     let (mut reader, mut output) = (Reader { source, budget, last: 0..0 }, String::new());
     body(&mut reader, &mut output)?;
-    match reader.word() {
-        None => Ok(output),
-        Some(_) => Err(reader.unexpected("the end of the input").with_note("a count above may be too small")),
-    }
+    reader.end().map(|()| output)
 }
 
 /// Judges an input that is a count of tests and then the tests; `test` reads one and returns its output.
@@ -112,6 +109,14 @@ impl<'a> Reader<'a> {
     /// Whether no word is left.
     pub fn is_finished(&self) -> bool {
         self.next_start() == self.source.text().len()
+    }
+
+    /// Fails if a word is left. A judge with long work ahead asks first.
+    pub fn end(&mut self) -> Flow {
+        match self.word() {
+            None => Ok(()),
+            Some(_) => Err(self.unexpected("the end of the input").with_note("a count above may be too small")),
+        }
     }
 
     /// An error that points at the word read last.

@@ -3,6 +3,7 @@
 mod edge_lists;
 mod judges;
 mod structures;
+mod typed;
 
 /// `text` with a few characters replaced, added or dropped.
 fn mutated(text: &str, random: &mut fastrand::Rng) -> String {

@@ -5,7 +5,7 @@ use grundy_games::typed::fragile_tree::FragileTree;
 use grundy_games::typed::graph_tokens::TokenGraph;
 use grundy_games::typed::largest_heap::{self, RandomHeaps};
 use grundy_games::typed::{bash, clashmas, coin_turning, green_hackenbush, lasker, northcott, range_take, simple_nim};
-use grundy_games::typed::{tree_pruning, wythoff};
+use grundy_games::typed::{stripes, tree_pruning, wythoff};
 use num_bigint::BigUint;
 
 type Edges = Vec<(usize, usize)>;
@@ -230,6 +230,7 @@ fn bad_arguments_are_errors() {
         (northcott::solve(&[(2, 2)], 5).unwrap_err(), "different columns"),
         (range_take::solve(&[1], 3, 2).unwrap_err(), "A <= B"),
         (simple_nim::solve(&[u64::MAX]).unwrap_err(), "64 bits"),
+        (stripes::solve(&[5], &[0], &budget).unwrap_err(), "at least 1"),
         (RandomHeaps::new(10).unwrap_err(), "odd"),
         (tree_pruning::fibonacci_winning_moves(5, Some(0), &budget).unwrap_err(), "modulus"),
     ] {

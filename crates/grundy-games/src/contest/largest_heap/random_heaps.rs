@@ -58,7 +58,8 @@ impl Chances {
 
     /// The lower sizes matter only if none of the `higher` is picked.
     fn below(self, higher: Self, modulus: Modulus) -> Self {
-        let scaled = |chance: u32, plus: u32| modulus.reduce(u64::from(chance) * u64::from(higher.empty) + u64::from(plus));
+        let scaled =
+            |chance: u32, plus: u32| modulus.reduce(u64::from(chance) * u64::from(higher.empty) + u64::from(plus));
         Self { empty: scaled(self.empty, 0), win: scaled(self.win, higher.win) }
     }
 }
