@@ -2,6 +2,7 @@
 //!
 //! This crate is an internal part of [`grundy`](https://docs.rs/grundy), which re-exports the stable names.
 
+mod bits;
 mod budget;
 mod dense;
 mod error;
@@ -11,11 +12,13 @@ pub mod key;
 mod literal;
 mod nimber;
 mod outcome;
+pub mod pruned;
 mod rules;
 mod search;
 mod solution;
 pub mod text;
 
+pub use bits::{BitGrid, Bits, Placed};
 pub use budget::{Budget, Progress, Reservation};
 pub use dense::{Cells, DenseTable, Region};
 pub use error::{Error, ErrorKind, Flow, Location, Result, Source};

@@ -48,6 +48,8 @@ pub struct Values {
     /// A position with no option is worth 1, and sums are undefined: 0 then marks the misère losses.
     misere: bool,
     pub dense: Option<DenseTable>,
+    /// The largest value that the hashed search has found.
+    pub largest: u32,
     hashed: KeyTable,
     stack: Options,
     frames: Vec<Frame>,
@@ -58,7 +60,7 @@ pub struct Values {
 impl Values {
     pub fn new(misere: bool, budget: &Budget) -> Self {
         let (hashed, stack) = (KeyTable::new(budget), Options::new(budget));
-        Self { misere, dense: None, hashed, stack, frames: Vec::new(), seen: Vec::new(), marks: Vec::new() }
+        Self { misere, dense: None, largest: 0, hashed, stack, frames: Vec::new(), seen: Vec::new(), marks: Vec::new() }
     }
 
     pub fn is_misere(&self) -> bool {
@@ -119,6 +121,7 @@ impl Values {
                 Scan::Undefined => self.give_up(walker)?,
                 Scan::Finished => {
                     let value = self.mex_from(frame.seen, self.stack.words().len() == frame.start);
+                    self.largest = self.largest.max(value);
                     self.unwind(self.frames.len() - 1, value + ZERO);
                 }
             }

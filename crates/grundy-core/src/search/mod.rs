@@ -8,6 +8,7 @@ mod fate;
 mod mex;
 mod moves;
 mod probe;
+mod pruning;
 mod retrograde;
 mod score;
 mod solve;

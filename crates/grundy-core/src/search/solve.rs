@@ -18,6 +18,9 @@ impl Solver {
     /// Answers a question by exhaustive search. Its conventions are those the solver was made with.
     pub fn solve(&mut self, question: &Question) -> Result<Solution> {
         let parts = self.start(&question.inputs)?;
+        if let Some(solution) = self.solve_by_pruning(&parts, question)? {
+            return Ok(solution);
+        }
         let verdict = self.verdict_of(&parts, if question.outcome_only { Want::Outcome } else { Want::Value })?;
         let mut solution = Solution::new(verdict.outcome, Evidence::Searched);
         solution.grundy = verdict.grundy.map(|grundy| grundy.0.into());

@@ -1,0 +1,129 @@
+//! The pruned search of any [`Rules`].
+
+use std::ops::{ControlFlow, DerefMut};
+
+use super::root::{Piece, Sum, solve_by};
+use super::search::{Patience, Search, Tuning};
+use super::{Game, GameOpener, MOVE_WEIGHT, Sink, Stop};
+use crate::key::{self, Reader};
+use crate::{Budget, Key, Options, Parts, Question, Result, Rules, Side, Solution, Target, WinningMove, record};
+
+/// Solves a sum of positions in normal impartial play, or gives `None` if the full search should:
+/// because the game is [`Stop::Unsuited`], or because pruning turns out to save little.
+pub fn solve_rules(
+    rules: &mut dyn Rules,
+    parts: &[Key],
+    question: &Question,
+    budget: &Budget,
+) -> Result<Option<Solution>> {
+    solve_tuned(rules, parts, question, (Tuning::new(budget), Patience::WhilePruning), budget)
+}
+
+pub(super) fn solve_tuned(
+    rules: &mut dyn Rules,
+    parts: &[Key],
+    question: &Question,
+    (tuning, patience): (Tuning, Patience),
+    budget: &Budget,
+) -> Result<Option<Solution>> {
+    let mut game = Adapter { rules, options: Options::new(budget) };
+    let (mut pieces, mut destinations) = (Vec::new(), Vec::new());
+    let (mut reservation, mut bytes) = (budget.reserve_nothing(), 0);
+    for part in parts {
+        if !game.list(part, budget)? {
+            return Ok(None);
+        }
+        // Each option is held twice, in vectors that take up to 16 words for a word of its records.
+        bytes += game.options.words().len() as u128 * 128;
+        reservation.resize(bytes, budget)?;
+        let options = distinct_options(&game.options);
+        let mut sum = |parts: &[Key]| -> Result<Sum> {
+            let canonical = |part: &Key| Ok(game.rules.canonical(part, budget)?.unwrap_or_else(|| part.clone()));
+            Ok(Sum { parts: parts.iter().map(canonical).collect::<Result<_>>()?, heap: 0 })
+        };
+        pieces.push(Piece {
+            label: key::unpack(part),
+            position: sum(std::slice::from_ref(part))?,
+            options: options.iter().map(|option| sum(option)).collect::<Result<_>>()?,
+        });
+        destinations.push(options);
+    }
+    let name = |part: usize, option: usize| {
+        WinningMove::new(part, destinations[part][option].iter().map(|part| key::unpack(part)).collect())
+    };
+    let labels = pieces.iter().map(|piece| piece.label.clone()).collect();
+    let solution = solve_by(Search::new(&mut game, tuning, patience, budget)?, &pieces, &name, question)?;
+    Ok(solution.map(|solution| Solution { parts: labels, ..solution }))
+}
+
+/// The options in the rules' order, without those that repeat an earlier one's parts in any order.
+fn distinct_options(options: &Options) -> Vec<Vec<Key>> {
+    let mut listed = hashbrown::HashSet::new();
+    let mut distinct: Vec<Vec<Key>> = sums(options).map(|parts| parts.map(Key::from_slice).collect()).collect();
+    distinct.retain(|parts| {
+        let mut sorted = parts.clone();
+        sorted.sort_unstable();
+        listed.insert(sorted)
+    });
+    distinct
+}
+
+#[inline]
+fn sums(options: &Options) -> impl Iterator<Item = Parts<'_>> {
+    options.iter().filter_map(|choice| if let Target::Parts(parts) = choice.to { Some(parts) } else { None })
+}
+
+/// Rules, borrowed or owned, as a [`Game`].
+struct Adapter<R> {
+    rules: R,
+    options: Options,
+}
+
+impl<'a, R: DerefMut<Target = dyn Rules + 'a>> Adapter<R> {
+    /// Lists the options of a position, and returns whether they are all plain sums.
+    fn list(&mut self, key: &[u64], budget: &Budget) -> Result<bool> {
+        self.options.clear();
+        self.rules.expand(key, Side::Left, &mut self.options, budget)?;
+        let mut records = self.options.words();
+        while let Some((tag, _, rest)) = record::split(records) {
+            if !matches!(tag, record::LAST_PART | record::PART | record::NOTHING) {
+                return Ok(false);
+            }
+            records = rest;
+        }
+        Ok(true)
+    }
+}
+
+impl<'a, R: DerefMut<Target = dyn Rules + 'a>> Game for Adapter<R> {
+    fn is_finite(&self) -> bool {
+        false
+    }
+
+    fn expand(&mut self, key: &[u64], sink: &mut Sink, budget: &Budget) -> Result<(), Stop> {
+        if !self.list(key, budget)? {
+            return Err(Stop::Unsuited);
+        }
+        for parts in sums(&self.options) {
+            for part in parts {
+                sink.part(self.rules.canonical(part, budget)?.as_deref().unwrap_or(part));
+            }
+            if sink.finish() == ControlFlow::Break(()) {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// The set bits of a key count the cells of a bit mask, and grow with the length of anything else.
+    fn weight(&self, key: &[u64]) -> u32 {
+        let bits = Reader::new(key).int().map(i64::count_ones);
+        let bits = bits.unwrap_or_else(|| key.iter().fold(0, |bits, word| bits.saturating_add(word.count_ones())));
+        bits.saturating_mul(MOVE_WEIGHT)
+    }
+
+    fn opener(&self) -> Option<GameOpener> {
+        let open = self.rules.opener()?;
+        Some(Box::new(move |budget| Ok(Box::new(Adapter { rules: open(budget)?, options: Options::new(budget) }))))
+    }
+}

@@ -1,0 +1,159 @@
+//! Answers questions about single positions: alone at first, then on every thread.
+//!
+//! All threads search the same question over one table. Each puts off the options that another is busy
+//! with (Weill's ABDADA), and none waits for another's result, so a thread that gets no core holds
+//! nobody up except while the table is being resized.
+
+use std::sync::OnceLock;
+use std::thread;
+
+use super::frame::Goal;
+use super::table::Knowledge;
+use super::worker::{Shared, Tally, Worker};
+use super::{Game, GameOpener, Stop};
+use crate::{Budget, Result};
+
+/// Rules may recurse as deeply on other threads as on the main one.
+const THREAD_STACK: usize = 8 << 20;
+
+/// How a search shares out its resources.
+#[derive(Clone, Copy, Debug)]
+pub struct Tuning {
+    /// The size that the table may grow to.
+    pub table_bytes: usize,
+    /// The work done before other threads join. Up to here a search takes the same course every time.
+    pub solo_work: u64,
+    /// The work done on each later question before they join.
+    pub question_work: u64,
+}
+
+impl Tuning {
+    pub fn new(budget: &Budget) -> Self {
+        Self { table_bytes: budget.memory_left() / 8 * 7, solo_work: 200_000, question_work: 4096 }
+    }
+}
+
+/// When to give a search up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Patience {
+    /// Only when the budget ends.
+    Unlimited,
+    /// When, after its solo work, it values most of the positions that it visits.
+    WhilePruning,
+    /// After this much work in all, which is done on one thread so that it always gets as far.
+    Until(u64),
+}
+
+/// A table, and the main thread's worker.
+pub struct Search<'a> {
+    shared: Shared,
+    worker: Worker<'a>,
+    budget: &'a Budget,
+    pub tuning: Tuning,
+    pub patience: Patience,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(game: &'a mut dyn Game, tuning: Tuning, patience: Patience, budget: &'a Budget) -> Result<Self> {
+        let shared = Shared::new(tuning.table_bytes, budget)?;
+        budget.begin_stage("positions", None);
+        Ok(Self { worker: Worker::new(game, &shared), shared, budget, tuning, patience })
+    }
+
+    pub fn game(&self) -> &dyn Game {
+        self.worker.game()
+    }
+
+    pub fn tally(&self) -> Tally {
+        self.worker.tally
+    }
+
+    /// The Grundy value of a position.
+    pub fn value(&mut self, key: &[u64]) -> Result<u32, Stop> {
+        Ok(self.answer(key, Goal::Value)?.value.expect("only a value meets this goal"))
+    }
+
+    /// Whether a position has this Grundy value.
+    pub fn equals(&mut self, key: &[u64], value: u32) -> Result<bool, Stop> {
+        Ok(self.answer(key, Goal::equals(value))?.value == Some(value))
+    }
+
+    fn answer(&mut self, key: &[u64], goal: Goal) -> Result<Knowledge, Stop> {
+        self.worker.ask(key, goal, &self.shared);
+        let company_from = self.tuning.solo_work.max(self.tally().work + self.tuning.question_work);
+        let mut may_share = self.budget.threads() > 1 && !matches!(self.patience, Patience::Until(_));
+        loop {
+            check_patience(self.patience, self.tally(), self.tuning)?;
+            if self.tally().work > company_from
+                && std::mem::take(&mut may_share)
+                && let Some(opener) = self.game().opener()
+            {
+                return self.answer_together(key, goal, &opener);
+            }
+            if let Some(answer) = self.worker.advance(&self.shared, false, self.budget)? {
+                return Ok(answer);
+            }
+            self.budget.report(self.tally().expanded);
+        }
+    }
+
+    fn answer_together(&mut self, key: &[u64], goal: Goal, opener: &GameOpener) -> Result<Knowledge, Stop> {
+        let Self { shared, worker, budget, tuning, patience } = self;
+        let shared = &*shared;
+        let others = budget.share(None, budget.memory_left() / budget.threads(), 1);
+        let outcome = OnceLock::new();
+        let join_in = || match assist(key, goal, opener, shared, &others) {
+            // The main thread meets the limits that matter, and carries on without this one.
+            Err(Stop::Failed(error)) if error.is_limit() => {}
+            result => drop(outcome.set(result)),
+        };
+        thread::scope(|scope| {
+            let _dismissal = CancelOnDrop(&others);
+            for _ in 1..budget.threads() {
+                if thread::Builder::new().stack_size(THREAD_STACK).spawn_scoped(scope, join_in).is_err() {
+                    break;
+                }
+            }
+            loop {
+                if let Some(result) = outcome.get() {
+                    return result.clone();
+                }
+                if let Some(answer) = worker.advance(shared, true, budget)? {
+                    return Ok(answer);
+                }
+                check_patience(*patience, worker.tally, *tuning)?;
+                budget.report(worker.tally.expanded);
+            }
+        })
+    }
+}
+
+/// Searches the question on a further thread, until it is answered or `budget` is cancelled.
+fn assist(key: &[u64], goal: Goal, opener: &GameOpener, shared: &Shared, budget: &Budget) -> Result<Knowledge, Stop> {
+    let mut game = opener(budget)?;
+    let mut worker = Worker::new(game.as_mut(), shared);
+    worker.ask(key, goal, shared);
+    loop {
+        if let Some(result) = worker.advance(shared, true, budget).transpose() {
+            worker.unwind(0, shared);
+            return result;
+        }
+    }
+}
+
+fn check_patience(patience: Patience, tally: Tally, tuning: Tuning) -> Result<(), Stop> {
+    let given_up = match patience {
+        Patience::Unlimited => false,
+        Patience::WhilePruning => tally.work > tuning.solo_work && !tally.prunes_well(),
+        Patience::Until(work) => tally.work > work,
+    };
+    if given_up { Err(Stop::GivenUp) } else { Ok(()) }
+}
+
+struct CancelOnDrop<'a>(&'a Budget);
+
+impl Drop for CancelOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.cancel();
+    }
+}
