@@ -34,3 +34,42 @@ impl Run {
         Self { status, stdout: text(output.stdout), stderr: text(output.stderr) }
     }
 }
+
+/// Runs `grundy` with the words of a shell command line.
+pub fn grundy(line: &str) -> Run {
+    Run::of(Command::new(PROGRAM).args(shlex::split(line).unwrap()).current_dir(root()), b"")
+}
+
+/// The JSON that a command line answers with.
+pub fn answer(line: &str) -> serde_json::Value {
+    let run = grundy(&format!("{line} --json"));
+    assert!(run.status <= 1, "{line}: {run:?}");
+    serde_json::from_str(&run.stdout).unwrap()
+}
+
+/// Checks that a command line ends with `status`, prints no result, and says `words`.
+#[track_caller]
+pub fn assert_refused(line: &str, status: i32, words: &str) {
+    let run = grundy(line);
+    assert!(run.status == status && run.stdout.is_empty() && run.stderr.contains(words), "{line}: {run:?}");
+}
+
+/// A directory of files that lasts for one test.
+pub struct Scratch(tempfile::TempDir);
+
+impl Scratch {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    /// The path of a file in it.
+    pub fn path(&self, name: &str) -> String {
+        self.0.path().join(name).display().to_string()
+    }
+
+    /// Writes a file, and gives its path.
+    pub fn file(&self, name: &str, content: impl AsRef<[u8]>) -> String {
+        std::fs::write(self.path(name), content).unwrap();
+        self.path(name)
+    }
+}
