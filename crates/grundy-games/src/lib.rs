@@ -10,6 +10,7 @@ mod entry;
 mod graph;
 mod input;
 mod moves;
+mod partisan;
 mod sides;
 mod size;
 mod split_nim;
@@ -58,4 +59,11 @@ pub static CATALOGUE: &[&Entry] = &[
     // Impartial boards
 
     // Partisan games
+    &partisan::domineering::ENTRY,
+    &partisan::clobber::ENTRY,
+    &partisan::amazons::ENTRY,
+    &partisan::toads_and_frogs::ENTRY,
+    &partisan::colouring::COL,
+    &partisan::colouring::SNORT,
+    &partisan::hackenbush::ENTRY,
 ];

@@ -24,6 +24,9 @@ pub struct Values {
     budget: Budget,
 }
 
+/// A move: the number of a part, and the parts that it becomes.
+type Choice = (usize, Vec<Key>);
+
 struct Packed<'a> {
     rules: &'a mut dyn Rules,
     options: &'a mut Options,
@@ -85,11 +88,11 @@ impl Values {
             }
         }
         let spell =
-            |(part, to): (usize, Vec<Key>)| WinningMove::new(part, to.iter().map(|key| key::unpack(key)).collect());
+            |(part, to): Choice| WinningMove::new(part, to.iter().map(|key| key::unpack(key)).collect());
         conclude(&mut self.forms, question, parts, terms, spell).map(Some)
     }
 
-    fn term(&mut self, rules: &mut dyn Rules, part: &Key, index: usize) -> Result<Option<Term<(usize, Vec<Key>)>>> {
+    fn term(&mut self, rules: &mut dyn Rules, part: &Key, index: usize) -> Result<Option<Term<Choice>>> {
         let Some(value) = self.of_sum(rules, std::slice::from_ref(part))? else { return Ok(None) };
         let mut term = Term { value, options: Vec::new() };
         for side in SIDES {

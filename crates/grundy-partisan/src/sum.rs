@@ -12,6 +12,16 @@ pub struct Term<M> {
     pub options: Vec<(Side, Form, M)>,
 }
 
+impl<M> Term<M> {
+    /// The same term with the players' roles exchanged.
+    pub fn negative(mut self, forms: &mut Forms) -> Result<Self> {
+        for (side, value, _) in &mut self.options {
+            (*side, *value) = (side.opponent(), forms.negative(*value)?);
+        }
+        Ok(Self { value: forms.negative(self.value)?, ..self })
+    }
+}
+
 /// The answer for the sum of `terms`, which make up `parts`. `spell` is asked only about the moves that are listed.
 pub fn conclude<M>(
     forms: &mut Forms,

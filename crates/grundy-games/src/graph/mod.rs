@@ -86,6 +86,13 @@ impl Components {
         u != v
     }
 
+    /// The sets, each in ascending order, in the order of their least vertices.
+    pub fn groups(mut self) -> impl Iterator<Item = Vec<usize>> {
+        let mut groups = vec![Vec::new(); self.0.len()];
+        (0..groups.len()).for_each(|vertex| groups[self.find(vertex)].push(vertex));
+        groups.into_iter().filter(|group| !group.is_empty())
+    }
+
     /// The least vertex that isn't joined to vertex 0.
     pub fn stray(&mut self) -> Option<usize> {
         (0..self.0.len()).find(|&vertex| self.find(vertex) != 0)

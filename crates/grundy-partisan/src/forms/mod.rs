@@ -48,6 +48,11 @@ impl Form {
     /// No game: it marks what isn't known yet.
     pub(crate) const UNKNOWN: Self = Self(u32::MAX);
 
+    /// Its number in its arena, below 2^31.
+    pub fn id(self) -> u32 {
+        self.0
+    }
+
     #[inline]
     fn index(self) -> usize {
         self.0 as usize

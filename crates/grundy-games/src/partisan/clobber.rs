@@ -1,0 +1,51 @@
+//! Clobber: a stone steps onto a neighbouring stone of the other colour, which is removed.
+
+use grundy_core::Side;
+use grundy_core::{BitGrid, Bits};
+
+use super::planes::{self, Change, GridGame, Planes};
+use crate::Entry;
+use crate::input::grid::Alphabet;
+
+pub(crate) static ENTRY: Entry = Entry {
+    read: Some(|source| Clobber::ALPHABET.read(source)),
+    solve: Some(|question, _, budget| planes::solve::<Clobber, 2>(question, budget)),
+    ..Entry::new("clobber", "A stone takes a neighbour of the other colour", "'xox|ox.'", RULES)
+};
+
+const RULES: &str = include_str!("clobber.py");
+
+struct Clobber;
+
+impl GridGame<2> for Clobber {
+    const ALPHABET: Alphabet =
+        Alphabet { cells: ".xo", legend: "`x` is Left's stone, `o` is Right's and `.` is empty", fill: "xo" };
+    const KINDS: [u8; 2] = *b"xo";
+    const DEAD: u8 = b'.';
+
+    #[inline]
+    fn moves<const N: usize>(grid: &BitGrid<N>, from: Planes<N, 2>, mover: Side, mut visit: impl FnMut(Planes<N, 2>)) {
+        let (own, other) = (from[mover as usize], from[mover.opponent() as usize]);
+        for stone in (own & grid.neighbours(other)).iter().map(Bits::single) {
+            for taken in (other & grid.neighbours(stone)).iter().map(Bits::single) {
+                let (own, other) = (own ^ stone ^ taken, other ^ taken);
+                visit(if mover == Side::Left { [own, other] } else { [other, own] });
+            }
+        }
+    }
+
+    #[inline]
+    fn split<const N: usize>(grid: &BitGrid<N>, [left, right]: Planes<N, 2>, mut visit: impl FnMut(Planes<N, 2>)) {
+        let stones = left | right;
+        for region in grid.regions(stones & grid.neighbours(stones)) {
+            if !(region & left).is_empty() && !(region & right).is_empty() {
+                visit([region & left, region & right]);
+            }
+        }
+    }
+
+    fn describe(changes: &[Change]) -> String {
+        let from = usize::from(changes[1].after == Self::DEAD);
+        format!("{} takes {}", changes[from].name, changes[1 - from].name)
+    }
+}

@@ -1,0 +1,24 @@
+"""Domineering: Left covers two empty cells that lie one above the other, and Right two that lie side by side.
+A position is a grid such as "..#|...", in which "." is empty and "#" is covered."""
+
+
+def start(rows, columns=None):
+    """A grid, or the size of an empty board."""
+    if isinstance(rows, str):
+        return rows
+    columns = rows if columns is None else columns
+    return "|".join(["." * columns] * rows) if columns else ""
+
+
+def placements(grid, step):
+    for at in range(len(grid) - step):
+        if grid[at] == "." and grid[at + step] == ".":
+            yield grid[:at] + "#" + grid[at + 1 : at + step] + "#" + grid[at + step + 1 :]
+
+
+def left(grid):
+    return placements(grid, (grid + "|").index("|") + 1)
+
+
+def right(grid):
+    return placements(grid, 1)

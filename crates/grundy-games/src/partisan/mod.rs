@@ -1,0 +1,12 @@
+//! Partisan games that are solved by their canonical forms, part by part.
+
+pub(crate) mod amazons;
+pub(crate) mod clobber;
+pub(crate) mod colouring;
+pub(crate) mod domineering;
+mod drawing;
+pub(crate) mod hackenbush;
+mod planes;
+mod search;
+mod shape;
+pub(crate) mod toads_and_frogs;
