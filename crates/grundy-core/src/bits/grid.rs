@@ -136,15 +136,28 @@ impl<const N: usize> BitGrid<N> {
         if rows > self.width || rows < columns || rows == 0 {
             return self.least_reflection(placed);
         }
-        let across =
-            self.least_reflection(Placed { cells: swap(cells, &self.transpose), rows: columns, columns: rows });
+        let across = self.least_reflection(Placed { cells: self.transposed(cells), rows: columns, columns: rows });
         if rows == columns { across.min(self.least_reflection(placed)) } else { across }
     }
 
     #[inline]
     fn least_reflection(&self, placed: Placed<N>) -> Bits<N> {
+        let [same, turned, mirrored, flipped] = self.reflections(placed);
+        same.min(turned).min(mirrored.min(flipped))
+    }
+
+    /// The cells as they are, turned half round, mirrored left to right, and upside down, all in their box.
+    /// They need not touch its sides.
+    #[inline]
+    pub fn reflections(&self, placed: Placed<N>) -> [Bits<N>; 4] {
         let mirrored = Placed { cells: swap(placed.cells, &self.mirror) >> (self.width - placed.columns), ..placed };
-        placed.cells.min(self.turned(placed)).min(mirrored.cells.min(self.turned(mirrored)))
+        [placed.cells, self.turned(placed), mirrored.cells, self.turned(mirrored)]
+    }
+
+    /// The cells with rows for columns. Their box must fit the grid both ways.
+    #[inline]
+    pub fn transposed(&self, cells: Bits<N>) -> Bits<N> {
+        swap(cells, &self.transpose)
     }
 }
 

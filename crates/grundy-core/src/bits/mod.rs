@@ -4,6 +4,7 @@ mod grid;
 
 use std::array::from_fn;
 use std::cmp::Ordering;
+use std::hash::{Hash, Hasher};
 use std::ops::{BitAnd, BitOr, BitXor, Not, Shl, Shr};
 
 pub use grid::{BitGrid, Placed};
@@ -102,6 +103,13 @@ impl<const N: usize> FromIterator<usize> for Bits<N> {
         let mut words = [0; N];
         numbers.into_iter().for_each(|at| words[at / 64] |= 1 << (at % 64));
         Self(words)
+    }
+}
+
+impl<const N: usize> Hash for Bits<N> {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.iter().for_each(|&word| state.write_u64(word));
     }
 }
 
