@@ -30,5 +30,5 @@ pub use nimber::Nimber;
 pub use outcome::{Outcome, Side};
 pub use rules::{Choice, Features, Moves, Opener, Options, Parameter, Parts, Position, Rules, Ruleset, Shape, Target};
 pub use rules::{opener_of, record};
-pub use search::{Move, Solver, Verdict, Want, nim_sum_lines};
+pub use search::{Move, Solver, Verdict, Want, magnitude, nim_sum_lines};
 pub use solution::{Destination, Question, Solution, WinningMove, serialize};

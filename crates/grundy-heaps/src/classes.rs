@@ -47,7 +47,7 @@ impl Census {
 
     /// The classes with the fewest rare heaps, and their number. All masks are rated at once by a
     /// Walsh–Hadamard transform, in O(v log v) time for values below v.
-    pub fn best(&self, code: &Code) -> (Classes, u64) {
+    pub fn best(&self, code: Option<&Code>) -> (Classes, u64) {
         // For each mask: the heaps whose counted bits are even, less those whose are odd.
         let mut excess: Vec<[i64; 2]> = self.counts.iter().map(|counts| counts.map(u64::cast_signed)).collect();
         for half in (0..excess.len().ilog2()).map(|bit| 1 << bit) {
@@ -58,8 +58,8 @@ impl Census {
             }
         }
         // Heap parity can take part only if all splitting moves take the same number of tokens modulo 2.
-        let mut parities =
-            code.finite_takes().filter(|(_, digit)| digit.splits()).map(|(tokens, _)| (tokens & 1) as usize);
+        let takes = code.into_iter().flat_map(Code::finite_takes);
+        let mut parities = takes.filter(|(_, digit)| digit.splits()).map(|(tokens, _)| (tokens & 1) as usize);
         let shared = parities.next().filter(|&first| parities.all(|parity| parity == first));
         let choices = [[1, 1]].into_iter().chain(shared.map(|parity| [1 - parity, parity]));
         let rated = choices.flat_map(|common| {
@@ -93,7 +93,13 @@ impl RareValues {
         (value & self.mask).count_ones().is_multiple_of(2) != (self.flipped_parity.map(u64::from) == Some(heap % 2))
     }
 
-    pub(crate) fn of<T: Cell>(code: &Code, values: &[T], census: &mut Census) -> Self {
+    /// The rare ones among the values of heaps 0, 1, 2, ... of any game. Heap parity counts only for a `code`.
+    #[doc(hidden)]
+    pub fn among(code: Option<&Code>, values: &[u16]) -> Self {
+        Self::of(code, values, &mut Census::default())
+    }
+
+    pub(crate) fn of<T: Cell>(code: Option<&Code>, values: &[T], census: &mut Census) -> Self {
         census.update(values);
         let (classes, count) = census.best(code);
         let is_rare = |&heap: &usize| !classes.is_common(heap, values[heap].get());

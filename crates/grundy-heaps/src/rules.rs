@@ -34,6 +34,9 @@ pub(crate) fn heap_of(input: &Literal) -> Result<BigUint> {
     })
 }
 
+/// The largest heap that a typed move may leave unsaid.
+const SMALL_HEAP: u64 = 64;
+
 struct HeapRules {
     code: Code,
 }
@@ -106,6 +109,28 @@ impl Rules for HeapRules {
         Ok(false)
     }
 
+    fn options_towards(
+        &mut self,
+        from: &[u64],
+        _: Side,
+        goal: &[Literal],
+        options: &mut Options,
+        _: &Budget,
+    ) -> Result<bool> {
+        let heap = listable_heap(from)?;
+        let Some(mut heaps) = goal.iter().map(Literal::to_int).collect::<Option<Vec<u64>>>() else { return Ok(true) };
+        heaps.sort_unstable();
+        // The goal may leave out a heap in which nobody can move, and those are small.
+        for dead in [vec![]].into_iter().chain((1..=SMALL_HEAP).map(|heap| vec![heap])) {
+            let mut heaps = [dead, heaps.clone()].concat();
+            heaps.sort_unstable();
+            if self.allows(heap, &heaps) {
+                push(options, &heaps)?;
+            }
+        }
+        Ok(true)
+    }
+
     fn fill(&mut self, table: &mut DenseTable, budget: &Budget) -> Flow {
         let region = table.region();
         let first = region.axes().first().filter(|_| !region.is_tuple()).map(|axis| u64::try_from(*axis.start()));
@@ -127,6 +152,17 @@ impl Rules for HeapRules {
 }
 
 impl HeapRules {
+    /// Whether one move turns `heap` into the sorted `heaps`.
+    fn allows(&self, heap: u64, heaps: &[u64]) -> bool {
+        let rest: i128 = heaps.iter().map(|&heap| i128::from(heap)).sum();
+        let Ok(tokens) = i64::try_from(i128::from(heap) - rest) else { return false };
+        let growing =
+            || self.code.runs.iter().find(|run| (run.first..=run.last).contains(&tokens)).map(|run| run.digit);
+        let digit = u64::try_from(tokens).ok().map(|tokens| self.code.digit(tokens)).or_else(growing);
+        let fits = heaps.iter().all(|&heap| heap > 0 && i64::try_from(heap).is_ok());
+        fits && digit.is_some_and(|digit| digit.allows(heaps.len() as u64) && has_sizes(heaps, digit.sizes))
+    }
+
     /// One try at a random option.
     fn random_option(&self, heap: u64, random: &mut fastrand::Rng) -> Option<Vec<u64>> {
         let code = &self.code;
@@ -171,10 +207,15 @@ fn random_way(rest: u64, digit: Digit, random: &mut fastrand::Rng) -> Option<Vec
     }
     heaps.push(1 + spare);
     heaps.sort_unstable();
-    let allowed = match digit.sizes {
+    has_sizes(&heaps, digit.sizes).then_some(heaps)
+}
+
+/// Whether sorted `heaps` differ as `sizes` asks.
+fn has_sizes(heaps: &[u64], sizes: Sizes) -> bool {
+    match sizes {
+        Sizes::Any => true,
         Sizes::Distinct => heaps.windows(2).all(|pair| pair[0] < pair[1]),
-        Sizes::NotAllEqual => count == 1 || heaps.first() != heaps.last(),
-        _ => true,
-    };
-    allowed.then_some(heaps)
+        Sizes::NotAllEqual => heaps.len() <= 1 || heaps.first() != heaps.last(),
+        Sizes::Equal => heaps.first() == heaps.last(),
+    }
 }

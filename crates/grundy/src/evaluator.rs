@@ -54,7 +54,7 @@ impl Worth {
         }
     }
 
-    fn of(verdict: Verdict, want: Want) -> Self {
+    pub(crate) fn of(verdict: Verdict, want: Want) -> Self {
         match (verdict.grundy, verdict.score) {
             (Some(grundy), _) if want == Want::Value => Self::Grundy(grundy.0),
             (_, Some(score)) if want == Want::Value => Self::Score(score),

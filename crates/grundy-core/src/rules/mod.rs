@@ -109,6 +109,19 @@ pub trait Rules {
         options.take_first(limit, |options| self.expand(from, mover, options, budget))
     }
 
+    /// Appends true options of a position that has too many to list, chosen as likely to lead to the sum `goal`.
+    /// Returns whether a move to that sum is among them if there is any.
+    fn options_towards(
+        &mut self,
+        _from: &[u64],
+        _mover: Side,
+        _goal: &[Literal],
+        _options: &mut Options,
+        _budget: &Budget,
+    ) -> Result<bool> {
+        Ok(false)
+    }
+
     /// Appends to `table` the Grundy values of as many further cells as a faster method can give.
     /// It may stop at any cell, and must stop at one that isn't the plain mex of earlier cells:
     /// the search values that one through [`Rules::expand`], and calls again.

@@ -20,6 +20,7 @@ mod win_loss;
 
 pub use explain::nim_sum_lines;
 pub use moves::Move;
+pub use walker::magnitude;
 
 use fate::Fate;
 use mex::{Values, Worth, offers_win};

@@ -12,6 +12,9 @@ use crate::{Destination, Key, Options, Result, Side, Target, WinningMove, key};
 /// What finding the quickest win or the longest resistance may cost, when only a value is known.
 const EXACT_LENGTHS: Work = Work { expansions: 0, words: 400_000 };
 
+/// The best move if there is one, the mover's outcome, and the length of best play.
+type ExactMove = (Option<Move>, crate::Outcome, Option<u32>);
+
 /// A move in a sum of positions.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Move {
@@ -138,6 +141,23 @@ impl Solver {
         Ok(best.map(|at| moves.swap_remove(at)))
     }
 
+    /// The quickest win or the slowest loss of a game without scores, its outcome, and the moves left unless it
+    /// is a draw. `None` if searching all that can follow takes more than `words` of work.
+    pub fn exact_move(&mut self, parts: &[Key], mover: Side, words: u64) -> Result<Option<ExactMove>> {
+        let mover = if self.features.partisan { mover } else { Side::Left };
+        let Some(fate) = uncapped(self.exact_fate(parts, mover, Work { expansions: 0, words }))? else {
+            return Ok(None);
+        };
+        let length = if let Fate::Wins(moves) | Fate::Loses(moves) = fate { Some(moves) } else { None };
+        Ok(Some((self.best_move(parts, mover)?, fate.outcome(), length)))
+    }
+
+    fn exact_fate(&mut self, parts: &[Key], mover: Side, allowance: Work) -> Step<Option<Fate>> {
+        let state = self.state(parts)?;
+        let Self { walker, sums, retrograde, .. } = self;
+        walker.trial(allowance, |walker| retrograde.search((walker, sums), &state, mover))
+    }
+
     fn choose(&mut self, parts: &[Key], mover: Side, moves: &[Move]) -> Step<Option<usize>> {
         if self.features.scoring {
             return first_greatest(moves, |chosen| self.score_after(parts, mover, chosen));
@@ -145,9 +165,7 @@ impl Solver {
         if let Some(win) = moves.iter().position(|chosen| chosen.to == To::Win) {
             return Ok(Some(win));
         }
-        let state = self.state(parts)?;
-        let Self { walker, sums, retrograde, .. } = self;
-        if walker.trial(EXACT_LENGTHS, |walker| retrograde.search((walker, sums), &state, mover))?.is_some() {
+        if self.exact_fate(parts, mover, EXACT_LENGTHS)?.is_some() {
             let repeats = std::mem::replace(&mut self.repeats, true);
             let best = first_greatest(moves, |chosen| self.fate_after(parts, mover, chosen));
             self.repeats = repeats;

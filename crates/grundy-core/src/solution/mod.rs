@@ -157,6 +157,13 @@ pub enum Destination {
     Parts(Vec<Literal>),
 }
 
+impl Destination {
+    /// The positions that replace the part; none if the game ends.
+    pub fn parts(&self) -> &[Literal] {
+        if let Self::Parts(parts) = self { parts } else { &[] }
+    }
+}
+
 impl std::fmt::Display for Destination {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {

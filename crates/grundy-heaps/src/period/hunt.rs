@@ -94,7 +94,7 @@ impl Hunt {
             return false;
         }
         with_cells!(&self.sequence.values.cells, cells => self.census.update(&cells[..self.heaps as usize]));
-        heaps * u128::from(self.census.best(&self.sequence.code).1) > DEFAULT_WORK
+        heaps * u128::from(self.census.best(Some(&self.sequence.code)).1) > DEFAULT_WORK
     }
 }
 

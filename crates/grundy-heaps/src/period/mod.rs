@@ -95,7 +95,7 @@ pub fn survey(code: &Code, to: Option<u64>, checkpoint: Option<&Path>, budget: &
 fn describe(sequence: &Sequence, heaps: u64, census: &mut Census) -> (Largest, Option<RareValues>) {
     with_cells!(&sequence.values.cells, cells => {
         let cells = &cells[..heaps as usize];
-        (Largest::in_cells(cells), sequence.code.is_octal().then(|| RareValues::of(&sequence.code, cells, census)))
+        (Largest::in_cells(cells), sequence.code.is_octal().then(|| RareValues::of(Some(&sequence.code), cells, census)))
     })
 }
 

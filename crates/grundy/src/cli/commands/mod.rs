@@ -8,6 +8,8 @@ mod genus;
 mod judge;
 mod list;
 mod period;
+mod play;
+mod plot;
 mod show;
 mod solve;
 mod table;
@@ -26,6 +28,8 @@ pub enum Command {
     Show(show::Show),
     Judge(judge::Judge),
     Calc(calc::Calc),
+    Plot(plot::Plot),
+    Play(play::Play),
     Completions(completions::Completions),
 }
 
@@ -42,6 +46,8 @@ impl Command {
             Self::Show(command) => command.run(),
             Self::Judge(command) => command.run(),
             Self::Calc(command) => command.run(),
+            Self::Plot(command) => command.run(),
+            Self::Play(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }
