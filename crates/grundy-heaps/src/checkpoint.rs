@@ -204,7 +204,8 @@ fn load(mut file: &File, sequence: &mut Sequence, budget: &Budget) -> Result<(),
     let texts = [field(32, 8)?, field(40, 8)?];
     let other_bytes = [HEADER_BYTES, texts[0], texts[1], CHECKSUM_BYTES].map(u128::from);
     let expected = u128::from(count) * u128::from(width) + other_bytes.iter().sum::<u128>();
-    if expected != u128::from(size) || ![1, 2, 4].contains(&width) || texts.iter().any(|&length| length > LONGEST_TEXT) {
+    if expected != u128::from(size) || ![1, 2, 4].contains(&width) || texts.iter().any(|&length| length > LONGEST_TEXT)
+    {
         return Err(damaged("its length is not the one in its header"));
     }
     let (identity, spelling) = (read(texts[0])?, read(texts[1])?);

@@ -5,6 +5,7 @@
 
 mod general;
 mod nimber_sets;
+mod octal;
 mod partitions;
 mod take;
 mod tally;
@@ -16,12 +17,15 @@ use crate::values::Cell;
 
 pub(crate) enum Kernel {
     Take(take::Take),
+    Octal(Box<octal::Octal>),
     General(general::General),
 }
 
 impl Kernel {
     pub fn for_code(code: &Code, budget: &Budget) -> Self {
-        if code.splits() {
+        if code.is_octal() {
+            Self::Octal(Box::new(octal::Octal::new(code, octal::Vectors::widest(), budget)))
+        } else if code.splits() {
             Self::General(general::General::new(code, budget))
         } else {
             Self::Take(take::Take::new(code, budget))
@@ -32,6 +36,7 @@ impl Kernel {
     pub fn extend<T: Cell>(&mut self, values: &mut Vec<T>, end: usize, budget: &Budget) -> Flow {
         match self {
             Self::Take(kernel) => kernel.extend(values, end, budget),
+            Self::Octal(kernel) => kernel.extend(values, end, budget),
             Self::General(kernel) => kernel.extend(values, end, budget),
         }
     }
