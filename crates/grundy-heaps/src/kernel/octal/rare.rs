@@ -42,7 +42,7 @@ impl Rare {
         let grown = self.heaps.len() - rare;
         if heaps == 0 || grown > rare / 8 + 16 || (grown > 0 && values.len() > 2 * heaps) {
             self.census.update(values);
-            let (classes, _) = self.census.best(code);
+            let (classes, _) = self.census.best(Some(code));
             if classes != self.classes {
                 (self.classes, self.sorted, self.chosen_at) = (classes, 1, (0, 0));
                 self.heaps.clear();
