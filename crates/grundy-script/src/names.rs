@@ -1,6 +1,7 @@
 //! Every module, function and type that a rule file can name.
 
 use crate::ast::Constant;
+use crate::fault::suggestion;
 
 macro_rules! modules {
     ($($variant:ident $name:literal),* $(,)?) => {
@@ -11,7 +12,7 @@ macro_rules! modules {
         }
 
         impl Module {
-            pub(crate) const ALL: &[Self] = &[$(Self::$variant),*];
+            const ALL: &[Self] = &[$(Self::$variant),*];
 
             /// The name that it is imported by.
             pub fn name(self) -> &'static str {
@@ -137,6 +138,20 @@ const LOWERCASE: &str = "abcdefghijklmnopqrstuvwxyz";
 const UPPERCASE: &str = "ABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 impl Module {
+    pub(crate) fn importable() -> impl Iterator<Item = Self> {
+        Self::ALL.iter().copied().filter(|module| !matches!(module, Self::Stream | Self::Stdin))
+    }
+
+    pub(crate) fn named(name: &str) -> Option<Self> {
+        Self::importable().find(|module| module.name() == name)
+    }
+
+    /// The message for a member that is missing.
+    pub(crate) fn lacks(self, name: &str) -> String {
+        let near = suggestion(name, self.members().map(|member| member.0 as &str));
+        format!("`{}.{name}` is not available in rule files{near}", self.name())
+    }
+
     /// The member called `name`.
     pub fn member(self, name: &str) -> Option<Constant> {
         let function = self.functions().find(|function| function.name() == name).map(Constant::Builtin);

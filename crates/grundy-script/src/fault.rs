@@ -1,0 +1,136 @@
+//! Why evaluation stopped: a Python exception, which `try` can catch, or an error that nothing catches.
+
+use std::rc::Rc;
+
+use grundy_core::text::shortened;
+use grundy_core::{Error, ErrorKind, Source};
+
+use crate::ast::Span;
+use crate::value::{Nested, Value};
+use crate::{Builtin, meter::Meter};
+
+/// The result of running Python.
+pub(crate) type Eval<T = Value> = Result<T, Fault>;
+
+/// A Python exception of the given class, with a formatted message.
+macro_rules! fault {
+    ($class:ident, $($message:tt)*) => {
+        $crate::fault::Fault::new($crate::Builtin::$class, format_args!($($message)*))
+    };
+}
+pub(crate) use fault;
+
+/// An instance of one of Python's exception classes.
+pub struct Exception {
+    pub(crate) class: Builtin,
+    pub(crate) arguments: Nested<Vec<Value>>,
+}
+
+pub(crate) struct Fault(Box<Cause>);
+
+enum Cause {
+    Raised(Rc<Exception>, Option<(Source, Span)>),
+    Fatal(Error),
+}
+
+impl Fault {
+    #[cold]
+    #[inline(never)]
+    pub fn new(class: Builtin, message: std::fmt::Arguments<'_>) -> Self {
+        Self::with_arguments(class, vec![message.to_string().into()])
+    }
+
+    #[cold]
+    pub fn with_arguments(class: Builtin, arguments: Vec<Value>) -> Self {
+        Self::raise(Rc::new(Exception { class, arguments: arguments.into() }))
+    }
+
+    pub fn raise(exception: Rc<Exception>) -> Self {
+        Self(Box::new(Cause::Raised(exception, None)))
+    }
+
+    pub fn missing_key(key: &Value) -> Self {
+        Self::with_arguments(Builtin::KeyError, vec![key.clone()])
+    }
+
+    /// Valid Python that rule files can't use. It is never caught, as CPython would raise nothing.
+    pub fn unsupported(message: impl Into<String>) -> Self {
+        Error::input(message).into()
+    }
+
+    pub fn limit(message: impl Into<String>) -> Self {
+        Error::new(ErrorKind::Limit, message).into()
+    }
+
+    /// The exception, if this is one.
+    pub fn exception(&self) -> Option<&Rc<Exception>> {
+        match &*self.0 {
+            Cause::Raised(exception, _) => Some(exception),
+            Cause::Fatal(_) => None,
+        }
+    }
+
+    /// Records where it happened, unless that is known already.
+    #[cold]
+    pub fn at(mut self, source: &Source, span: Span) -> Self {
+        *self.0 = match *self.0 {
+            Cause::Raised(exception, place) => Cause::Raised(exception, place.or_else(|| Some((source.clone(), span)))),
+            Cause::Fatal(error) => Cause::Fatal(error.at(source, span.into())),
+        };
+        self
+    }
+
+    pub fn into_error(self, meter: &Meter) -> Error {
+        match *self.0 {
+            Cause::Fatal(error) => error,
+            Cause::Raised(exception, place) => {
+                let class = exception.class.name();
+                let error = match Value::Exception(exception).to_text(meter) {
+                    Ok(message) if !message.is_empty() => Error::input(format!("{class}: {}", shortened(message, 300))),
+                    _ => Error::input(class),
+                };
+                place.into_iter().fold(error, |error, (source, span)| error.at(&source, span.into()))
+            }
+        }
+    }
+}
+
+impl From<Error> for Fault {
+    #[cold]
+    fn from(error: Error) -> Self {
+        Self(Box::new(Cause::Fatal(error)))
+    }
+}
+
+impl Builtin {
+    /// The class that this exception class derives from; `BaseException` gives itself.
+    pub(crate) fn exception_base(self) -> Option<Self> {
+        use Builtin::*;
+        Some(match self {
+            BaseException | Exception => BaseException,
+            OverflowError | ZeroDivisionError => ArithmeticError,
+            IndexError | KeyError => LookupError,
+            NotImplementedError | RecursionError => RuntimeError,
+            UnboundLocalError => NameError,
+            ArithmeticError | AssertionError | AttributeError | ImportError | LookupError | NameError
+            | RuntimeError | StopIteration | TypeError | ValueError => Exception,
+            _ => return None,
+        })
+    }
+
+    pub(crate) fn derives_from(self, class: Self) -> bool {
+        self == class || self.exception_base().is_some_and(|base| base != self && base.derives_from(class))
+    }
+}
+
+/// "; did you mean `x`?" for the known name that is nearest to `name`, or nothing if none is near.
+pub fn suggestion<'a>(name: &str, known: impl Iterator<Item = &'a str>) -> String {
+    let lower = name.to_lowercase();
+    let allowed = (name.chars().count() / 3).min(3);
+    let candidates = known.filter(|other| *other != name && other.len().abs_diff(name.len()) <= 3 && other.len() < 100);
+    let distances = candidates.map(|other| (strsim::osa_distance(&lower, &other.to_lowercase()), other));
+    match distances.min() {
+        Some((distance, nearest)) if distance <= allowed => format!("; did you mean `{nearest}`?"),
+        _ => String::new(),
+    }
+}

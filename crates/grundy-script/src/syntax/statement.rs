@@ -1,0 +1,264 @@
+//! Lowering statements.
+
+use grundy_core::{Flow, Result};
+use ruff_python_ast as py;
+
+use super::expression::binary_op;
+use super::scope::Lowering;
+use super::{is_main_guard, span_of};
+use crate::Module;
+use crate::ast::{
+    Constant, Expr, ExprKind, Handler, Parameter, ParameterKind, Span, Stmt, StmtKind, Target, TargetKind,
+};
+use crate::fault::suggestion;
+
+impl Lowering<'_> {
+    pub fn block(&mut self, statements: &[py::Stmt]) -> Result<Vec<Stmt>> {
+        let mut lowered = Vec::new();
+        statements.iter().try_for_each(|statement| self.statement(statement, &mut lowered))?;
+        Ok(lowered)
+    }
+
+    fn statement(&mut self, statement: &py::Stmt, out: &mut Vec<Stmt>) -> Flow {
+        let span = self.first_line(span_of(statement));
+        let kind = match statement {
+            py::Stmt::Pass(_) | py::Stmt::Global(_) | py::Stmt::Nonlocal(_) => return Ok(()),
+            py::Stmt::Expr(node) if node.value.is_literal_expr() => return Ok(()),
+            py::Stmt::Expr(node) => StmtKind::Expr(self.expression(&node.value)?),
+            py::Stmt::Assign(node) => self.assignment(&node.targets, &node.value)?,
+            py::Stmt::AnnAssign(node) => match &node.value {
+                Some(value) => self.assignment(std::slice::from_ref(&node.target), value)?,
+                None => return Ok(()),
+            },
+            py::Stmt::AugAssign(node) => match binary_op(node.op) {
+                Some(op) if !node.target.is_attribute_expr() => {
+                    StmtKind::Update { target: self.target(&node.target)?, op, value: self.expression(&node.value)? }
+                }
+                _ => refusal("this assignment is not supported in rule files", span),
+            },
+            py::Stmt::Delete(node) => {
+                StmtKind::Delete(node.targets.iter().map(|target| self.target(target)).collect::<Result<_>>()?)
+            }
+            py::Stmt::If(node) => return self.branch(&node.test, &node.body, &node.elif_else_clauses, span, out),
+            py::Stmt::Match(node) => return self.match_statement(node, span, out),
+            py::Stmt::Import(node) => return self.import(node, out),
+            py::Stmt::ImportFrom(node) => return self.import_from(node, out),
+            py::Stmt::While(node) => {
+                let (test, body) = (self.expression(&node.test)?, self.loop_body(&node.body)?);
+                StmtKind::While { test, body, otherwise: self.block(&node.orelse)? }
+            }
+            py::Stmt::For(node) if !node.is_async => {
+                let (target, iterable) = (self.target(&node.target)?, self.expression(&node.iter)?);
+                let body = self.loop_body(&node.body)?;
+                StmtKind::For { target, iterable, body, otherwise: self.block(&node.orelse)? }
+            }
+            py::Stmt::Break(_) | py::Stmt::Continue(_) if self.scope().loops == 0 => {
+                return Err(self.error(span, "syntax error: this is not inside a loop"));
+            }
+            py::Stmt::Break(_) => StmtKind::Break,
+            py::Stmt::Continue(_) => StmtKind::Continue,
+            py::Stmt::Return(_) if !self.in_function() => {
+                return Err(self.error(span, "syntax error: `return` is not inside a function"));
+            }
+            py::Stmt::Return(node) => StmtKind::Return(self.optional(node.value.as_deref())?),
+            py::Stmt::Raise(node) => StmtKind::Raise(self.optional(node.exc.as_deref())?),
+            py::Stmt::Assert(node) => {
+                StmtKind::Assert { test: self.expression(&node.test)?, message: self.optional(node.msg.as_deref())? }
+            }
+            py::Stmt::Try(node) if !node.is_star => self.try_statement(node)?,
+            py::Stmt::FunctionDef(node) if !node.is_async => self.definition(node)?,
+            py::Stmt::ClassDef(_) => {
+                refusal("classes are not supported in rule files; use a tuple, a namedtuple or a dict", span)
+            }
+            _ => refusal("this statement is not supported in rule files", span),
+        };
+        out.push(Stmt { kind, span });
+        Ok(())
+    }
+
+    fn first_line(&self, span: Span) -> Span {
+        let length = self.source.text()[std::ops::Range::from(span)].find('\n');
+        Span { end: length.map_or(span.end, |length| span.start + length as u32), ..span }
+    }
+
+    fn assignment(&mut self, targets: &[py::Expr], value: &py::Expr) -> Result<StmtKind> {
+        let targets = targets.iter().map(|target| self.target(target)).collect::<Result<_>>()?;
+        Ok(StmtKind::Assign { targets, value: self.expression(value)? })
+    }
+
+    pub fn target(&mut self, target: &py::Expr) -> Result<Target> {
+        let span = span_of(target);
+        let kind = match target {
+            py::Expr::Name(name) => TargetKind::Variable(self.write(&name.id, name.ctx.is_del())),
+            py::Expr::Subscript(node) => {
+                TargetKind::Item { container: self.boxed(&node.value)?, index: self.boxed(&node.slice)? }
+            }
+            py::Expr::Tuple(py::ExprTuple { elts, .. }) | py::Expr::List(py::ExprList { elts, .. }) => {
+                let starred = elts.iter().position(py::Expr::is_starred_expr);
+                let lower = |(at, item): (usize, &py::Expr)| match item {
+                    py::Expr::Starred(inner) if Some(at) == starred => self.target(&inner.value),
+                    _ => self.target(item),
+                };
+                TargetKind::Unpack { targets: elts.iter().enumerate().map(lower).collect::<Result<_>>()?, starred }
+            }
+            py::Expr::Attribute(_) => {
+                let part = |kind| Box::new(Expr { kind, span });
+                let container = part(ExprKind::Unsupported("attributes can't be assigned in rule files".into()));
+                TargetKind::Item { container, index: part(ExprKind::Constant(Constant::None)) }
+            }
+            _ => return Err(self.error(span, "syntax error: this can't be assigned to")),
+        };
+        Ok(Target { kind, span })
+    }
+
+    fn loop_body(&mut self, statements: &[py::Stmt]) -> Result<Vec<Stmt>> {
+        self.scope().loops += 1;
+        let body = self.block(statements);
+        self.scope().loops -= 1;
+        body
+    }
+
+    fn branch(
+        &mut self,
+        test: &py::Expr,
+        body: &[py::Stmt],
+        rest: &[py::ElifElseClause],
+        span: Span,
+        out: &mut Vec<Stmt>,
+    ) -> Flow {
+        let taken = if is_main_guard(test) { None } else { Some((self.expression(test)?, self.block(body)?)) };
+        let mut otherwise = Vec::new();
+        if let Some((next, rest)) = rest.split_first() {
+            match &next.test {
+                Some(test) => self.branch(test, &next.body, rest, span_of(test), &mut otherwise)?,
+                None => otherwise = self.block(&next.body)?,
+            }
+        }
+        match taken {
+            Some((test, body)) => out.push(Stmt { kind: StmtKind::If { test, body, otherwise }, span }),
+            None => out.append(&mut otherwise),
+        }
+        Ok(())
+    }
+
+    fn try_statement(&mut self, node: &py::StmtTry) -> Result<StmtKind> {
+        let body = self.block(&node.body)?;
+        let mut handlers = Vec::new();
+        for py::ExceptHandler::ExceptHandler(handler) in &node.handlers {
+            let class = self.optional(handler.type_.as_deref())?;
+            let name = handler.name.as_ref().map(|name| self.write(&name.id, true));
+            handlers.push(Handler { class, name, body: self.block(&handler.body)? });
+        }
+        let (otherwise, finally) = (self.block(&node.orelse)?, self.block(&node.finalbody)?);
+        Ok(StmtKind::Try { body, handlers, otherwise, finally })
+    }
+
+    fn definition(&mut self, node: &py::StmtFunctionDef) -> Result<StmtKind> {
+        let (name, span) = (node.name.id.as_str(), span_of(&node.name));
+        if node.decorator_list.len() > 100 {
+            return Err(self.error(span, "this function has more decorators than the limit of 100"));
+        }
+        let parameters = self.parameters(&node.parameters)?;
+        self.enter(&parameters, &node.body, None)?;
+        let body = self.block(&node.body)?;
+        let mut value = Expr { kind: ExprKind::Function(self.leave(name, span, parameters, body)), span };
+        for decorator in node.decorator_list.iter().rev() {
+            let callee = self.boxed(&decorator.expression)?;
+            let kind = ExprKind::Call { callee, arguments: vec![value], keywords: Vec::new() };
+            value = Expr { kind, span: span_of(decorator) };
+        }
+        Ok(self.bind(name, value))
+    }
+
+    pub fn parameters(&mut self, list: &py::Parameters) -> Result<Vec<Parameter>> {
+        use ParameterKind::{KeywordOnly, KeywordRest, Ordinary, PositionalOnly, Rest};
+        let plain = |items: &'_ [py::ParameterWithDefault], kind, lowering: &mut Self| {
+            let lower = |item: &py::ParameterWithDefault| lowering.parameter(&item.parameter, item.default(), kind);
+            items.iter().map(lower).collect::<Result<Vec<_>>>()
+        };
+        let mut all = plain(&list.posonlyargs, PositionalOnly, self)?;
+        all.extend(plain(&list.args, Ordinary, self)?);
+        all.extend(list.vararg.as_ref().map(|rest| self.parameter(rest, None, Rest)).transpose()?);
+        all.extend(plain(&list.kwonlyargs, KeywordOnly, self)?);
+        all.extend(list.kwarg.as_ref().map(|rest| self.parameter(rest, None, KeywordRest)).transpose()?);
+        Ok(all)
+    }
+
+    fn parameter(&mut self, node: &py::Parameter, default: Option<&py::Expr>, kind: ParameterKind) -> Result<Parameter> {
+        let annotation = node.annotation.as_deref().and_then(|annotation| self.annotation(annotation));
+        let (name, span) = (node.name.id.as_str().into(), span_of(&node.name));
+        Ok(Parameter { name, span, kind, default: self.optional(default)?, annotation })
+    }
+
+    /// An annotation is never run, so one that makes no sense is left out.
+    fn annotation(&mut self, annotation: &py::Expr) -> Option<Expr> {
+        match annotation.as_string_literal_expr().and_then(|text| text.as_single_part_string()) {
+            Some(text) if text.value.len() < 200 => {
+                let parsed = ruff_python_parser::parse_string_annotation(self.source.text(), text).ok()?;
+                self.expression(parsed.expr()).ok()
+            }
+            _ => self.expression(annotation).ok(),
+        }
+    }
+
+    fn bind(&mut self, name: &str, value: Expr) -> StmtKind {
+        let target = Target { kind: TargetKind::Variable(self.write(name, false)), span: value.span };
+        StmtKind::Assign { targets: vec![target], value }
+    }
+
+    fn bind_import(&mut self, name: &str, value: Result<Constant, String>, span: Span) -> Stmt {
+        let kind = value.map_or_else(ExprKind::Unsupported, ExprKind::Constant);
+        Stmt { kind: self.bind(name, Expr { kind, span }), span }
+    }
+
+    fn import(&mut self, node: &py::StmtImport, out: &mut Vec<Stmt>) -> Flow {
+        for alias in &node.names {
+            let path = alias.name.id.as_str();
+            let package = path.split('.').next().unwrap_or(path);
+            let (name, module) = match &alias.asname {
+                Some(name) => (name.id.as_str(), importable(path)),
+                None => (package, importable(path).and(importable(package))),
+            };
+            out.push(self.bind_import(name, module.map(Constant::Module), span_of(&alias.name)));
+        }
+        Ok(())
+    }
+
+    fn import_from(&mut self, node: &py::StmtImportFrom, out: &mut Vec<Stmt>) -> Flow {
+        let path = ".".repeat(node.level as usize) + node.module.as_ref().map_or("", |module| &module.id);
+        let module = match importable(&path) {
+            Ok(module) => module,
+            Err(message) => {
+                let span = node.module.as_ref().map_or(span_of(node), span_of);
+                out.push(Stmt { kind: refusal(&message, span), span });
+                return Ok(());
+            }
+        };
+        for alias in &node.names {
+            let (name, span) = (alias.name.id.as_str(), span_of(&alias.name));
+            if name != "*" {
+                let member = module.member(name).ok_or_else(|| module.lacks(name));
+                out.push(self.bind_import(&alias.asname.as_ref().unwrap_or(&alias.name).id, member, span));
+            } else if self.in_function() {
+                return Err(self.error(span, "syntax error: `import *` is only allowed at the top level"));
+            } else {
+                out.extend(module.members().map(|(name, member)| self.bind_import(name, Ok(member), span)));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn importable(path: &str) -> Result<Module, String> {
+    Module::named(path).ok_or_else(|| {
+        let names: Vec<_> = Module::importable().map(Module::name).filter(|name| !name.contains(['_', '.'])).collect();
+        match suggestion(path, names.iter().copied()) {
+            near if near.is_empty() => format!("rule files can't import `{path}`; they have {}", names.join(", ")),
+            near => format!("rule files can't import `{path}`{near}"),
+        }
+    })
+}
+
+fn refusal(message: &str, span: Span) -> StmtKind {
+    StmtKind::Expr(Expr { kind: ExprKind::Unsupported(message.into()), span })
+}

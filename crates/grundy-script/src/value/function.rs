@@ -1,0 +1,95 @@
+//! The values that can be called.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::{Entries, Nested, Value};
+use crate::Builtin;
+use crate::ast::{FunctionDef, Name};
+use crate::vm::Code;
+
+/// A variable that functions share.
+#[derive(Default)]
+pub struct SharedCell(pub(crate) Nested<RefCell<Value>>);
+
+/// A `def` or a `lambda`, with its defaults and the variables that it captured.
+pub struct Function {
+    pub(crate) code: Rc<Code>,
+    /// One for each parameter, [`Value::Unbound`] where there is none; empty if no parameter has one.
+    pub(crate) defaults: Nested<Vec<Value>>,
+    pub(crate) cells: SmallVec<[Rc<SharedCell>; 3]>,
+}
+
+impl Function {
+    /// Its syntax tree.
+    pub fn definition(&self) -> &Arc<FunctionDef> {
+        &self.code.definition
+    }
+
+    /// The default of the parameter at this index.
+    pub fn default(&self, parameter: usize) -> Option<&Value> {
+        self.defaults.get(parameter).filter(|value| !matches!(value, Value::Unbound))
+    }
+
+    /// The present value of the variable at this index of [`FunctionDef::captures`], if it has one.
+    pub fn captured(&self, capture: usize) -> Option<Value> {
+        Some(self.cells.get(capture)?.0.borrow().clone()).filter(|value| !matches!(value, Value::Unbound))
+    }
+}
+
+/// A function wrapped by `cache` or `lru_cache`.
+pub struct Cached {
+    pub(crate) function: Nested<Value>,
+    /// The results by argument, least recently used first.
+    pub(crate) results: Nested<RefCell<Entries>>,
+    pub(crate) limit: Option<usize>,
+    /// Whether arguments of different types are kept apart.
+    pub(crate) typed: bool,
+    /// The hits and the misses.
+    pub(crate) counts: Cell<(u64, u64)>,
+}
+
+impl Cached {
+    /// What it wraps.
+    pub fn function(&self) -> &Value {
+        &self.function
+    }
+}
+
+/// A bound method, a `partial`, a namedtuple class or the like.
+pub struct Callable(pub(crate) Nested<CallableKind>);
+
+#[derive(Default)]
+pub(crate) enum CallableKind {
+    #[default]
+    Freed,
+    /// `receiver.name`.
+    Method(Value, Name),
+    /// `class.name`, such as `str.lower`.
+    ClassMember(Builtin, Name),
+    Partial(Value, Vec<Value>, Vec<(Name, Value)>),
+    ItemGetter(Vec<Value>),
+    AttributeGetter(Vec<Name>),
+    NamedTuple(Rc<Fields>),
+    /// The result of `cmp_to_key`.
+    KeyMaker(Value),
+    /// The decorator `lru_cache(limit, typed)`.
+    CacheMaker(Option<usize>, bool),
+}
+
+impl From<CallableKind> for Value {
+    fn from(kind: CallableKind) -> Self {
+        Self::Callable(Rc::new(Callable(kind.into())))
+    }
+}
+
+/// A namedtuple class.
+pub(crate) struct Fields {
+    pub class: String,
+    pub names: Vec<Name>,
+    /// The defaults of the last fields.
+    pub defaults: Nested<Vec<Value>>,
+}

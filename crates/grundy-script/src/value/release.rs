@@ -1,0 +1,73 @@
+//! Freeing values of any depth on a stack of fixed size.
+
+use std::any::Any;
+use std::cell::{Cell, RefCell};
+use std::ops::{Deref, DerefMut};
+
+/// How many containers may be being freed inside each other before the next is put off.
+const MAX_DEPTH: usize = 40;
+
+thread_local! {
+    static DEPTH: Cell<usize> = const { Cell::new(0) };
+    static ANY_PUT_OFF: Cell<bool> = const { Cell::new(false) };
+    static PUT_OFF: RefCell<Vec<Box<dyn Any>>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Wraps whatever can hold further values. Every chain of values passes through one.
+#[derive(Default)]
+pub(crate) struct Nested<T: Default + 'static>(T);
+
+impl<T: Default> From<T> for Nested<T> {
+    #[inline]
+    fn from(content: T) -> Self {
+        Self(content)
+    }
+}
+
+impl<T: Default> Deref for Nested<T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T: Default> DerefMut for Nested<T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.0
+    }
+}
+
+impl<T: Default> Drop for Nested<T> {
+    #[inline]
+    fn drop(&mut self) {
+        let (content, depth) = (std::mem::take(&mut self.0), DEPTH.get());
+        if depth == MAX_DEPTH {
+            return put_off(Box::new(content));
+        }
+        DEPTH.set(depth + 1);
+        drop(content);
+        if depth == 0 && ANY_PUT_OFF.get() {
+            catch_up();
+        }
+        DEPTH.set(depth);
+    }
+}
+
+#[cold]
+fn put_off(content: Box<dyn Any>) {
+    // While the thread is ending there is no list, and the content is leaked.
+    let content = std::mem::ManuallyDrop::new(content);
+    let kept = PUT_OFF.try_with(|list| list.borrow_mut().push(std::mem::ManuallyDrop::into_inner(content)));
+    ANY_PUT_OFF.set(kept.is_ok());
+}
+
+#[cold]
+fn catch_up() {
+    while let Some(content) = PUT_OFF.with_borrow_mut(Vec::pop) {
+        drop(content);
+    }
+    ANY_PUT_OFF.set(false);
+}
