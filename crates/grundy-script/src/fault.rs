@@ -1,5 +1,6 @@
 //! Why evaluation stopped: a Python exception, which `try` can catch, or an error that nothing catches.
 
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use grundy_core::text::shortened;
@@ -24,12 +25,20 @@ pub(crate) use fault;
 pub struct Exception {
     pub(crate) class: Builtin,
     pub(crate) arguments: Nested<Vec<Value>>,
+    /// Where it was first raised.
+    place: OnceCell<(Source, Span)>,
+}
+
+impl Exception {
+    pub(crate) fn new(class: Builtin, arguments: Vec<Value>) -> Rc<Self> {
+        Rc::new(Self { class, arguments: arguments.into(), place: OnceCell::new() })
+    }
 }
 
 pub(crate) struct Fault(Box<Cause>);
 
 enum Cause {
-    Raised(Rc<Exception>, Option<(Source, Span)>),
+    Raised(Rc<Exception>),
     Fatal(Error),
 }
 
@@ -42,11 +51,22 @@ impl Fault {
 
     #[cold]
     pub fn with_arguments(class: Builtin, arguments: Vec<Value>) -> Self {
-        Self::raise(Rc::new(Exception { class, arguments: arguments.into() }))
+        Self(Box::new(Cause::Raised(Exception::new(class, arguments))))
     }
 
-    pub fn raise(exception: Rc<Exception>) -> Self {
-        Self(Box::new(Cause::Raised(exception, None)))
+    /// `raise value`.
+    pub fn raising(value: &Value) -> Self {
+        match value {
+            Value::Exception(exception) => Self(Box::new(Cause::Raised(exception.clone()))),
+            Value::Builtin(class) if class.exception_base().is_some() => Self::with_arguments(*class, Vec::new()),
+            _ => fault!(TypeError, "exceptions must derive from BaseException"),
+        }
+    }
+
+    /// Another fault at the same place.
+    pub fn replaced_by(self, other: Self) -> Self {
+        let place = self.exception().and_then(|exception| exception.place.get());
+        place.into_iter().fold(other, |other, (source, span)| other.at(source, *span))
     }
 
     pub fn missing_key(key: &Value) -> Self {
@@ -65,7 +85,7 @@ impl Fault {
     /// The exception, if this is one.
     pub fn exception(&self) -> Option<&Rc<Exception>> {
         match &*self.0 {
-            Cause::Raised(exception, _) => Some(exception),
+            Cause::Raised(exception) => Some(exception),
             Cause::Fatal(_) => None,
         }
     }
@@ -74,7 +94,10 @@ impl Fault {
     #[cold]
     pub fn at(mut self, source: &Source, span: Span) -> Self {
         *self.0 = match *self.0 {
-            Cause::Raised(exception, place) => Cause::Raised(exception, place.or_else(|| Some((source.clone(), span)))),
+            Cause::Raised(exception) => {
+                exception.place.get_or_init(|| (source.clone(), span));
+                Cause::Raised(exception)
+            }
             Cause::Fatal(error) => Cause::Fatal(error.at(source, span.into())),
         };
         self
@@ -83,8 +106,8 @@ impl Fault {
     pub fn into_error(self, meter: &Meter) -> Error {
         match *self.0 {
             Cause::Fatal(error) => error,
-            Cause::Raised(exception, place) => {
-                let class = exception.class.name();
+            Cause::Raised(exception) => {
+                let (class, place) = (exception.class.name(), exception.place.get().cloned());
                 let error = match Value::Exception(exception).to_text(meter) {
                     Ok(message) if !message.is_empty() => Error::input(format!("{class}: {}", shortened(message, 300))),
                     _ => Error::input(class),

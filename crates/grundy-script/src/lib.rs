@@ -1,8 +1,24 @@
 //! The Python of grundy's rule files: its syntax tree, and an interpreter that gives CPython's answers.
 //!
+//! Text is parsed to the [`ast`], compiled to register code, and run by an [`Interpreter`].
+//!
 //! This crate is an internal part of [`grundy`](https://docs.rs/grundy).
 
 pub mod ast;
+mod compile;
+mod fault;
+pub mod helpers;
+mod interpreter;
+mod library;
+mod meter;
 mod names;
+mod ops;
+mod syntax;
+pub mod value;
+mod vm;
 
+pub use fault::suggestion;
+pub use interpreter::Interpreter;
 pub use names::{Builtin, Hint, Module};
+pub use syntax::{MAX_SOURCE_SIZE, parse, parse_expression};
+pub use value::Value;

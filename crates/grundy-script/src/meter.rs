@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 
 use grundy_core::text::grouped;
-use grundy_core::{Budget, Error, ErrorKind};
+use grundy_core::{Budget, Error, ErrorKind, Flow};
 
 use crate::fault::{Eval, Fault};
 use crate::value::Value;
@@ -17,48 +17,94 @@ const SEGMENT: usize = 4 << 20;
 /// Smaller allocations are left to the budget's watcher.
 const LARGE: u128 = 1 << 16;
 
+/// Without a time limit, a call of this many steps is taken for an endless loop.
+const ENDLESS: u64 = 2_000_000_000;
+/// A call of this many steps takes the blame when the budget runs out.
+const LONG: u64 = 200_000;
+const GROWING: &str = "the likely cause is a collection that is far too large, or that keeps growing";
+
 pub(crate) struct Meter {
-    budget: RefCell<Budget>,
-    steps_left: Cell<u64>,
+    budget: RefCell<Option<Budget>>,
+    /// The steps of the present call.
+    steps: Cell<u64>,
+    step_limit: Cell<u64>,
     depth: Cell<usize>,
     segments: Cell<usize>,
 }
 
 impl Meter {
-    pub fn new(budget: &Budget) -> Self {
-        Self { budget: budget.clone().into(), steps_left: u64::MAX.into(), depth: 0.into(), segments: 0.into() }
+    /// Without a budget, only the depth is limited.
+    pub fn new(budget: Option<&Budget>) -> Self {
+        Self {
+            budget: budget.cloned().into(),
+            steps: 0.into(),
+            step_limit: ENDLESS.into(),
+            depth: 0.into(),
+            segments: 0.into(),
+        }
     }
 
     /// Charges further work to `budget`.
     #[inline]
     pub fn charge_to(&self, budget: &Budget) {
-        if !std::ptr::eq(self.budget.borrow().stop_flag(), budget.stop_flag()) {
-            self.budget.replace(budget.clone());
+        if !self.budget.borrow().as_ref().is_some_and(|own| std::ptr::eq(own.stop_flag(), budget.stop_flag())) {
+            self.budget.replace(Some(budget.clone()));
         }
     }
 
-    /// Runs `work`, stopping it after `steps` steps. Also returns whether they were used up.
+    #[inline(always)]
+    fn ask(&self, question: impl FnOnce(&Budget) -> Flow) -> Flow {
+        self.budget.borrow().as_ref().map_or(Ok(()), question)
+    }
+
+    /// Begins to count the steps of a new call.
+    #[inline]
+    pub fn restart(&self) {
+        self.steps.set(0);
+    }
+
+    /// Runs `work`, stopping each of its calls after `steps` steps. Also returns whether the last used them up.
     pub fn within_steps<T>(&self, steps: u64, work: impl FnOnce() -> T) -> (T, bool) {
-        self.steps_left.set(steps);
-        (work(), self.steps_left.replace(u64::MAX) == 0)
+        self.restart();
+        self.step_limit.set(steps);
+        (work(), self.steps.get() >= self.step_limit.replace(ENDLESS))
+    }
+
+    /// Whether the present call has run so long that the rules, and not the search, used up the budget.
+    pub fn is_long(&self) -> bool {
+        self.steps.get() >= LONG
     }
 
     /// Counts one step, and fails once the work must stop.
     #[inline(always)]
     pub fn tick(&self) -> Eval<()> {
-        let left = self.steps_left.get().saturating_sub(1);
-        self.steps_left.set(left);
-        if left == 0 || self.budget.borrow().check().is_err() { Err(self.stopped()) } else { Ok(()) }
+        let steps = self.steps.get().wrapping_add(1);
+        self.steps.set(steps);
+        if steps >= self.step_limit.get() || self.ask(Budget::check).is_err() { self.stopped() } else { Ok(()) }
     }
 
     #[cold]
     #[inline(never)]
-    fn stopped(&self) -> Fault {
-        match self.budget.borrow().check() {
-            Ok(()) => Fault::limit("the limit on steps was reached"),
-            Err(error) if self.depth.get() > 10_000 && error.kind() != ErrorKind::Cancelled => self.too_deep(error),
-            Err(error) => error.into(),
-        }
+    fn stopped(&self) -> Eval<()> {
+        let is_timed = self.budget.borrow().as_ref().is_some_and(|budget| budget.time_left().is_some());
+        let error = match self.ask(Budget::check) {
+            Ok(()) if is_timed && self.step_limit.get() == ENDLESS => {
+                self.steps.set(LONG);
+                return Ok(());
+            }
+            Ok(()) => {
+                let message = format!("one call ran for {} steps", grouped(self.step_limit.get()));
+                Error::new(ErrorKind::Limit, message).with_note("with `--time`, it may run until the time is up")
+            }
+            Err(error) => error,
+        };
+        Err(match error.kind() {
+            ErrorKind::Cancelled => error.into(),
+            _ if self.depth.get() > 10_000 => self.too_deep(error),
+            _ if !self.is_long() => error.into(),
+            ErrorKind::Memory => error.with_note(GROWING).into(),
+            _ => error.with_note("the likely cause is a loop that never ends, or one far too long").into(),
+        })
     }
 
     /// Fails unless `bytes` more can be allocated.
@@ -68,8 +114,8 @@ impl Meter {
     }
 
     fn fits_large(&self, bytes: u128) -> Eval<()> {
-        self.steps_left.set(self.steps_left.get().saturating_sub(u64::try_from(bytes / 64).unwrap_or(u64::MAX)));
-        self.budget.borrow().check_fits(bytes).inspect_err(|_| self.steps_left.set(u64::MAX))?;
+        self.ask(|budget| budget.check_fits(bytes)).map_err(|error| error.with_note(GROWING))?;
+        self.steps.set(self.steps.get().saturating_add((bytes / 64) as u64));
         self.tick()
     }
 
@@ -108,7 +154,7 @@ impl Meter {
             return Err(self.too_deep(Error::new(ErrorKind::Limit, "the recursion limit was reached")));
         }
         let segments = self.segments.get();
-        self.budget.borrow().check_fits((segments * SEGMENT) as u128).map_err(|error| self.too_deep(error))?;
+        self.ask(|budget| budget.check_fits((segments * SEGMENT) as u128)).map_err(|error| self.too_deep(error))?;
         self.segments.set(segments + 1);
         let result = stacker::grow(SEGMENT, work);
         self.segments.set(segments);

@@ -92,7 +92,7 @@ builtins! {
     }
     Functools {
         Cache "cache", CmpToKey "cmp_to_key", LruCache "lru_cache", Partial "partial", Reduce "reduce",
-        Wraps "wraps", Identity "<identity>",
+        Wraps "wraps",
     }
     Collections {
         Counter "Counter", Defaultdict "defaultdict", Deque "deque", Namedtuple "namedtuple",
@@ -149,7 +149,7 @@ impl Module {
     /// The message for a member that is missing.
     pub(crate) fn lacks(self, name: &str) -> String {
         let near = suggestion(name, self.members().map(|member| member.0 as &str));
-        format!("`{}.{name}` is not available in rule files{near}", self.name())
+        format!("`{}.{name}` does not exist, or is not supported in rule files{near}", self.name())
     }
 
     /// The member called `name`.

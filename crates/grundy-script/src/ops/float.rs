@@ -124,7 +124,9 @@ pub(super) fn power(base: f64, exponent: f64) -> Eval<f64> {
     match base.powf(exponent) {
         result if result.is_finite() || !base.is_finite() || !exponent.is_finite() => Ok(result),
         _ if base == 0.0 => Err(fault!(ZeroDivisionError, "0.0 cannot be raised to a negative power")),
-        result if result.is_nan() => Err(Fault::unsupported("this power is a complex number, and those are not supported")),
+        result if result.is_nan() => {
+            Err(Fault::unsupported("this power is a complex number, and those are not supported"))
+        }
         _ => Err(fault!(OverflowError, "numerical result out of range")),
     }
 }

@@ -40,7 +40,9 @@ pub(super) fn binary(op: BinaryOp, left: &Value, right: &Value, meter: &Meter) -
         BinaryOp::FloorDivide => return Ok(Some(divide_floor(&times(&a, &d)?, &times(&c, &b)?)?.0.into())),
         BinaryOp::Modulo => (divide_floor(&times(&a, &d)?, &times(&c, &b)?)?.1, times(&b, &d)?),
         BinaryOp::Power if !d.is_one() => return float::binary(op, left, right),
-        BinaryOp::Power if left.is_integer() && !c.is_negative() => return Ok(Some(integer::power(&a, &c, meter)?.into())),
+        BinaryOp::Power if left.is_integer() && !c.is_negative() => {
+            return Ok(Some(integer::power(&a, &c, meter)?.into()));
+        }
         BinaryOp::Power => {
             let (top, bottom) = (integer::power(&a, &c.abs(), meter)?, integer::power(&b, &c.abs(), meter)?);
             if c.is_negative() { (bottom, top) } else { (top, bottom) }

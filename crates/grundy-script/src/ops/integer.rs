@@ -40,7 +40,8 @@ pub(crate) fn small_binary(op: BinaryOp, a: i64, b: i64) -> Option<i64> {
 /// `left op right`, for two ints or bools.
 pub(super) fn binary(op: BinaryOp, left: &Value, right: &Value, meter: &Meter) -> Eval {
     if let (Some(a), Some(b)) = (left.as_int(), right.as_int()) {
-        let logical = matches!((op, left, right), (BinaryOp::And | BinaryOp::Or | BinaryOp::Xor, Value::Bool(_), Value::Bool(_)));
+        let logical =
+            matches!((op, left, right), (BinaryOp::And | BinaryOp::Or | BinaryOp::Xor, Value::Bool(_), Value::Bool(_)));
         match small_binary(op, a, b) {
             Some(result) => return Ok(if logical { Value::Bool(result != 0) } else { Value::Int(result) }),
             None if op == BinaryOp::Divide && b != 0 && a.unsigned_abs() | b.unsigned_abs() < 1 << 53 => {
@@ -58,7 +59,9 @@ pub(super) fn binary(op: BinaryOp, left: &Value, right: &Value, meter: &Meter) -
         BinaryOp::Divide => return ratio_to_float(a, b).map(Value::Float),
         BinaryOp::FloorDivide => divide_floor(a, b)?.0,
         BinaryOp::Modulo => divide_floor(a, b)?.1,
-        BinaryOp::Power if b.is_negative() => return float::power(left.to_float()?, right.to_float()?).map(Value::Float),
+        BinaryOp::Power if b.is_negative() => {
+            return float::power(left.to_float()?, right.to_float()?).map(Value::Float);
+        }
         BinaryOp::Power => power(a, b, meter)?,
         BinaryOp::ShiftLeft | BinaryOp::ShiftRight if b.is_negative() => {
             return Err(fault!(ValueError, "negative shift count"));
@@ -77,7 +80,10 @@ pub(super) fn binary(op: BinaryOp, left: &Value, right: &Value, meter: &Meter) -
 }
 
 fn too_large(what: &str, bits: impl ToString) -> Fault {
-    Fault::limit(format!("{what} is past the limit of {} bits; the likely cause is a number that keeps growing", grouped(bits)))
+    Fault::limit(format!(
+        "{what} is past the limit of {} bits; the likely cause is a number that keeps growing",
+        grouped(bits)
+    ))
 }
 
 /// Fails if an integer of this many bits is too large.
@@ -86,7 +92,7 @@ pub(crate) fn check_bits(bits: u128) -> Eval<()> {
 }
 
 /// Fails if multiplying integers of these sizes would take too long.
-fn check_work(a: u64, b: u64) -> Eval<()> {
+pub(crate) fn check_work(a: u64, b: u64) -> Eval<()> {
     let cheap = u128::from(a) * u128::from(b) <= u128::from(MAX_HARD_BITS / 2).pow(2);
     if cheap { Ok(()) } else { Err(too_large("this arithmetic", MAX_HARD_BITS)) }
 }

@@ -33,7 +33,9 @@ fn subscripted_hint(class: &Value, argument: &Value) -> Hint {
             matches!(items.items(), [item, Value::Hint(Hint::Ellipsis)] if is_int(item))
         }
         // `tuple[int]` means one int, but is nearly always written for any number of them.
-        (Value::Builtin(Builtin::List | Builtin::Tuple) | Value::Hint(Hint::Sequence | Hint::Tuple), _) => is_int(argument),
+        (Value::Builtin(Builtin::List | Builtin::Tuple) | Value::Hint(Hint::Sequence | Hint::Tuple), _) => {
+            is_int(argument)
+        }
         _ => false,
     };
     if of_ints { Hint::Sequence } else { Hint::Other }
@@ -75,7 +77,9 @@ impl Interpreter {
             (Value::Dict(dict), _) => dict.insert(index.copied(), value.copied(), &self.meter)?,
             (_, Value::Slice(slice)) => self.set_slice(container, bounds(slice), value)?,
             (Value::List(list), _) => place(container, index).map(|at| list.0.borrow_mut()[at] = value.clone())?,
-            (Value::Deque(deque), _) => place(container, index).map(|at| deque.items.borrow_mut()[at] = value.clone())?,
+            (Value::Deque(deque), _) => {
+                place(container, index).map(|at| deque.items.borrow_mut()[at] = value.clone())?
+            }
             (Value::Bytes(bytes), _) if bytes.is_mutable() => {
                 let (byte, at) = (value.to_byte()?, place(container, index)?);
                 bytes.data.borrow_mut()[at] = byte;
@@ -85,7 +89,11 @@ impl Interpreter {
                     Value::Tuple(_) => "; copy it with `list(...)`, or use `replace(items, index, value)` from grundy",
                     _ => "",
                 };
-                return Err(fault!(TypeError, "'{}' object does not support item assignment{hint}", container.type_name()));
+                return Err(fault!(
+                    TypeError,
+                    "'{}' object does not support item assignment{hint}",
+                    container.type_name()
+                ));
             }
         }
         Ok(())

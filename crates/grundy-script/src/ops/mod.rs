@@ -10,7 +10,7 @@ mod slice;
 
 pub(crate) use float::{float_to_integer, ratio_to_float};
 pub use fraction::Fraction;
-pub(crate) use integer::{check_bits, decimal, divide_floor, gcd, multiply, small_binary};
+pub(crate) use integer::{check_bits, check_work, decimal, divide_floor, gcd, multiply, small_binary};
 pub(crate) use item::index_within;
 pub(crate) use slice::Window;
 
@@ -41,7 +41,12 @@ impl Interpreter {
                 let op = if op == UnaryOp::Plus { BinaryOp::Add } else { BinaryOp::Subtract };
                 self.binary(op, &crate::value::Entries::default().into_value(DictKind::Counter), operand)
             }
-            _ => Err(fault!(TypeError, "bad operand type for unary {}: '{}'", ["-", "+", "~"][op as usize], operand.type_name())),
+            _ => Err(fault!(
+                TypeError,
+                "bad operand type for unary {}: '{}'",
+                ["-", "+", "~"][op as usize],
+                operand.type_name()
+            )),
         }
     }
 
@@ -96,7 +101,9 @@ impl Interpreter {
             (Subtract | And | Or | Xor, Value::Set(set), Value::Set(_) | Value::Frozenset(_)) => {
                 self.update_set(op, set, right)?;
             }
-            (Add | Subtract | And | Or, Value::Dict(dict), Value::Dict(other)) if matches!(*dict.kind, DictKind::Counter) => {
+            (Add | Subtract | And | Or, Value::Dict(dict), Value::Dict(other))
+                if matches!(*dict.kind, DictKind::Counter) =>
+            {
                 self.update_counter(op, dict, other)?;
             }
             (Or, Value::Dict(dict), _) => self.update_dict(dict, right)?,

@@ -45,13 +45,17 @@ impl Interpreter {
                 let verdict = self.invoke(&a.items()[0], &[a.items()[1].clone(), b.items()[1].clone()])?;
                 self.meter.nested(|| self.compare(op, &verdict, &Value::Int(0)))?
             }
-            (CompareOp::Equal | CompareOp::NotEqual, _, _) => left.equals(right, &self.meter)? == (op == CompareOp::Equal),
+            (CompareOp::Equal | CompareOp::NotEqual, _, _) => {
+                left.equals(right, &self.meter)? == (op == CompareOp::Equal)
+            }
             (_, Value::Tuple(a), Value::Tuple(b)) => self.by_items(op, a.items(), b.items())?,
             (_, Value::List(_), Value::List(_)) | (_, Value::Deque(_), Value::Deque(_)) => {
                 self.by_items(op, &self.collect(left)?, &self.collect(right)?)?
             }
             (_, Value::Bytes(a), Value::Bytes(b)) => op.holds(a.data.cmp(&b.data)),
-            _ if left.is_number() && right.is_number() => left.numeric_order(right).is_some_and(|order| op.holds(order)),
+            _ if left.is_number() && right.is_number() => {
+                left.numeric_order(right).is_some_and(|order| op.holds(order))
+            }
             _ => self.by_inclusion(op, left, right)?,
         })
     }
@@ -59,7 +63,11 @@ impl Interpreter {
     fn by_items(&self, op: CompareOp, left: &[Value], right: &[Value]) -> Eval<bool> {
         for (a, b) in left.iter().zip(right) {
             if !a.same_or_equal(b, &self.meter)? {
-                return if a.is_plain() { self.compare(op, a, b) } else { self.meter.nested(|| self.compare(op, a, b)) };
+                return if a.is_plain() {
+                    self.compare(op, a, b)
+                } else {
+                    self.meter.nested(|| self.compare(op, a, b))
+                };
             }
         }
         Ok(op.holds(left.len().cmp(&right.len())))
@@ -72,11 +80,14 @@ impl Interpreter {
             (Some(Value::Set(a) | Value::Frozenset(a)), Some(Value::Set(b) | Value::Frozenset(b)), _, _) => {
                 a.table().is_subset(&b.table(), &self.meter)?
             }
-            (_, _, Value::Dict(a), Value::Dict(b)) if matches!((&*a.kind, &*b.kind), (DictKind::Counter, DictKind::Counter)) => {
+            (_, _, Value::Dict(a), Value::Dict(b))
+                if matches!((&*a.kind, &*b.kind), (DictKind::Counter, DictKind::Counter)) =>
+            {
                 self.counts_within(a, b)?
             }
             _ => {
-                let (op, left, right) = (["", "", "<", "<=", ">", ">="][op as usize], left.type_name(), right.type_name());
+                let (op, left, right) =
+                    (["", "", "<", "<=", ">", ">="][op as usize], left.type_name(), right.type_name());
                 return Err(fault!(TypeError, "'{op}' not supported between instances of '{left}' and '{right}'"));
             }
         };
@@ -118,7 +129,11 @@ impl Interpreter {
 
     /// The index of the first item that equals `wanted`.
     #[inline]
-    pub(crate) fn position<'a>(&self, items: impl IntoIterator<Item = &'a Value>, wanted: &Value) -> Eval<Option<usize>> {
+    pub(crate) fn position<'a>(
+        &self,
+        items: impl IntoIterator<Item = &'a Value>,
+        wanted: &Value,
+    ) -> Eval<Option<usize>> {
         for (at, item) in items.into_iter().enumerate() {
             if item.same_or_equal(wanted, &self.meter)? {
                 return Ok(Some(at));

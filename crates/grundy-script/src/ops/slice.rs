@@ -53,7 +53,10 @@ impl Window {
             self.places().zip(new).for_each(|(at, item)| items[at] = item);
         } else {
             let (given, wanted) = (new.len(), self.count);
-            return Err(fault!(ValueError, "attempt to assign sequence of size {given} to extended slice of size {wanted}"));
+            return Err(fault!(
+                ValueError,
+                "attempt to assign sequence of size {given} to extended slice of size {wanted}"
+            ));
         }
         Ok(())
     }

@@ -36,7 +36,10 @@ impl Lowering<'_> {
             py::Expr::Compare(node) => {
                 let first = self.boxed(&node.left)?;
                 let link = |(&op, right)| Ok((compare_op(op), self.expression(right)?));
-                ExprKind::Compare { first, rest: node.ops.iter().zip(&node.comparators).map(link).collect::<Result<_>>()? }
+                ExprKind::Compare {
+                    first,
+                    rest: node.ops.iter().zip(&node.comparators).map(link).collect::<Result<_>>()?,
+                }
             }
             py::Expr::If(node) => {
                 let (test, then) = (self.boxed(&node.test)?, self.boxed(&node.body)?);
@@ -46,7 +49,8 @@ impl Lowering<'_> {
                 ExprKind::Item { container: self.boxed(&node.value)?, index: self.boxed(&node.slice)? }
             }
             py::Expr::Slice(node) => {
-                let mut bound = |bound: &Option<Box<py::Expr>>| bound.as_ref().map(|bound| self.boxed(bound)).transpose();
+                let mut bound =
+                    |bound: &Option<Box<py::Expr>>| bound.as_ref().map(|bound| self.boxed(bound)).transpose();
                 ExprKind::Slice { start: bound(&node.lower)?, stop: bound(&node.upper)?, step: bound(&node.step)? }
             }
             py::Expr::Attribute(node) => {
@@ -70,7 +74,8 @@ impl Lowering<'_> {
             py::Expr::List(node) => ExprKind::List(self.items(&node.elts)?),
             py::Expr::Set(node) => ExprKind::Set(self.items(&node.elts)?),
             py::Expr::Dict(node) => {
-                let entry = |item: &py::DictItem| Ok((self.optional(item.key.as_ref())?, self.expression(&item.value)?));
+                let entry =
+                    |item: &py::DictItem| Ok((self.optional(item.key.as_ref())?, self.expression(&item.value)?));
                 ExprKind::Dict(node.items.iter().map(entry).collect::<Result<_>>()?)
             }
             py::Expr::ListComp(node) => {
@@ -79,9 +84,10 @@ impl Lowering<'_> {
             py::Expr::SetComp(node) => {
                 self.comprehension(&node.generators, |inner| inner.expression(&node.elt).map(Element::Set))?
             }
-            py::Expr::DictComp(py::ExprDictComp { key: Some(key), value, generators, .. }) => {
-                self.comprehension(generators, |inner| Ok(Element::Dict(inner.expression(key)?, inner.expression(value)?)))?
-            }
+            py::Expr::DictComp(py::ExprDictComp { key: Some(key), value, generators, .. }) => self
+                .comprehension(generators, |inner| {
+                    Ok(Element::Dict(inner.expression(key)?, inner.expression(value)?))
+                })?,
             py::Expr::FString(node) => self.formatted_string(node, span)?,
             py::Expr::StringLiteral(node) => ExprKind::Constant(Constant::Str(node.value.to_str().into())),
             py::Expr::BytesLiteral(node) => ExprKind::Constant(Constant::Bytes(node.value.bytes().collect())),
@@ -107,7 +113,9 @@ impl Lowering<'_> {
 
     fn items(&mut self, nodes: &[py::Expr]) -> Result<Vec<Expr>> {
         let item = |node: &py::Expr| match node {
-            py::Expr::Starred(inner) => Ok(Expr { kind: ExprKind::Starred(self.boxed(&inner.value)?), span: span_of(node) }),
+            py::Expr::Starred(inner) => {
+                Ok(Expr { kind: ExprKind::Starred(self.boxed(&inner.value)?), span: span_of(node) })
+            }
             _ => self.expression(node),
         };
         nodes.iter().map(item).collect()
@@ -232,7 +240,8 @@ fn loops_round(element: Box<Expr>, clauses: Vec<Clause>) -> Vec<Stmt> {
         for test in conditions.into_iter().rev() {
             body = vec![Stmt { span: test.span, kind: StmtKind::If { test, body, otherwise: Vec::new() } }];
         }
-        body = vec![Stmt { span: iterable.span, kind: StmtKind::For { target, iterable, body, otherwise: Vec::new() } }];
+        body =
+            vec![Stmt { span: iterable.span, kind: StmtKind::For { target, iterable, body, otherwise: Vec::new() } }];
     }
     body
 }

@@ -86,6 +86,11 @@ impl<'a> Visitor<'a> for Survey {
         let branches = match statement {
             py::Stmt::If(node) => node.elif_else_clauses.len(),
             py::Stmt::Match(node) => node.cases.len(),
+            py::Stmt::ImportFrom(node) => {
+                self.mentions_score |=
+                    node.names.iter().any(|alias| alias.name.id == "Score" && alias.asname.is_some());
+                0
+            }
             _ => 0,
         };
         self.descend(1 + branches, span_of(statement), |survey| visitor::walk_stmt(survey, statement));

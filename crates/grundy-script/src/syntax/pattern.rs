@@ -35,7 +35,8 @@ impl Subject {
         self.path.iter().fold(whole, |container, step| match *step {
             Step::Index(index) => item(container, number(index)),
             Step::Middle(front, back) => {
-                let kind = ExprKind::Slice { start: Some(number(front)), stop: (back > 0).then(|| number(-back)), step: None };
+                let kind =
+                    ExprKind::Slice { start: Some(number(front)), stop: (back > 0).then(|| number(-back)), step: None };
                 item(builtin_call(Builtin::List, vec![container], span), Box::new(Expr { kind, span }))
             }
         })
@@ -104,7 +105,11 @@ impl Lowering<'_> {
         let (op, least) = if star.is_some() { (CompareOp::GreaterEqual, count - 1) } else { (CompareOp::Equal, count) };
         let mut tests = vec![
             builtin_call(Builtin::Isinstance, vec![subject.read(span), Expr { kind: sequences, span }], span),
-            compare(builtin_call(Builtin::Len, vec![subject.read(span)], span), op, constant(Constant::Int(least), span)),
+            compare(
+                builtin_call(Builtin::Len, vec![subject.read(span)], span),
+                op,
+                constant(Constant::Int(least), span),
+            ),
         ];
         for (at, item) in (0..).zip(items) {
             let step = match star {

@@ -228,7 +228,7 @@ impl<'a> Lowering<'a> {
                 return self.at_hand(name, span).map(ExprKind::Constant);
             }
             if REFUSED.split(' ').any(|refused| refused == name) {
-                return Ok(ExprKind::Unsupported(format!("`{name}` is not available in rule files")));
+                return Ok(ExprKind::Unsupported(format!("`{name}` is not supported in rule files")));
             }
         }
         Ok(ExprKind::Variable(Variable::Global(self.global_slot(name))))
@@ -237,7 +237,8 @@ impl<'a> Lowering<'a> {
     fn at_hand(&self, name: &str, span: Span) -> Result<Constant> {
         let module = Module::named(name).map(Constant::Module);
         module.or_else(|| AT_HAND.iter().find_map(|module| module.member(name))).ok_or_else(|| {
-            let parameters: Vec<_> = self.scopes[1].slots[..self.scopes[1].names.len()].iter().map(|slot| &*slot.name).collect();
+            let parameters: Vec<_> =
+                self.scopes[1].slots[..self.scopes[1].names.len()].iter().map(|slot| &*slot.name).collect();
             let globals = self.globals.iter().filter(|global| global.bound_at.is_some()).map(|global| &*global.name);
             let library = AT_HAND.iter().chain(&[Module::Builtins]).flat_map(|module| module.members());
             let known = parameters.iter().copied().chain(globals).chain(library.map(|member| member.0 as &str));

@@ -103,7 +103,8 @@ impl Lowering<'_> {
             }
             py::Expr::Attribute(_) => {
                 let part = |kind| Box::new(Expr { kind, span });
-                let container = part(ExprKind::Unsupported("attributes can't be assigned in rule files".into()));
+                let container =
+                    part(ExprKind::Unsupported("assigning to an attribute is not supported in rule files".into()));
                 TargetKind::Item { container, index: part(ExprKind::Constant(Constant::None)) }
             }
             _ => return Err(self.error(span, "syntax error: this can't be assigned to")),
@@ -184,7 +185,12 @@ impl Lowering<'_> {
         Ok(all)
     }
 
-    fn parameter(&mut self, node: &py::Parameter, default: Option<&py::Expr>, kind: ParameterKind) -> Result<Parameter> {
+    fn parameter(
+        &mut self,
+        node: &py::Parameter,
+        default: Option<&py::Expr>,
+        kind: ParameterKind,
+    ) -> Result<Parameter> {
         let annotation = node.annotation.as_deref().and_then(|annotation| self.annotation(annotation));
         let (name, span) = (node.name.id.as_str().into(), span_of(&node.name));
         Ok(Parameter { name, span, kind, default: self.optional(default)?, annotation })
@@ -253,8 +259,10 @@ fn importable(path: &str) -> Result<Module, String> {
     Module::named(path).ok_or_else(|| {
         let names: Vec<_> = Module::importable().map(Module::name).filter(|name| !name.contains(['_', '.'])).collect();
         match suggestion(path, names.iter().copied()) {
-            near if near.is_empty() => format!("rule files can't import `{path}`; they have {}", names.join(", ")),
-            near => format!("rule files can't import `{path}`{near}"),
+            near if near.is_empty() => {
+                format!("importing `{path}` is not supported; rule files have {}", names.join(", "))
+            }
+            near => format!("importing `{path}` is not supported{near}"),
         }
     })
 }

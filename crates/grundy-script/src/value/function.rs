@@ -71,6 +71,8 @@ pub(crate) enum CallableKind {
     /// `class.name`, such as `str.lower`.
     ClassMember(Builtin, Name),
     Partial(Value, Vec<Value>, Vec<(Name, Value)>),
+    /// A function, and the one that it `wraps`.
+    Wrapper(Value, Value),
     ItemGetter(Vec<Value>),
     AttributeGetter(Vec<Name>),
     NamedTuple(Rc<Fields>),
@@ -78,6 +80,34 @@ pub(crate) enum CallableKind {
     KeyMaker(Value),
     /// The decorator `lru_cache(limit, typed)`.
     CacheMaker(Option<usize>, bool),
+}
+
+impl Value {
+    /// The function whose parameters a call fills, seen through caches, wrappers and partial applications,
+    /// and the indices of the parameters that arguments by position reach.
+    pub fn signature(&self) -> Option<(&Rc<Function>, std::ops::Range<usize>)> {
+        let (mut inner, mut skipped, mut named) = (self, 0, Vec::new());
+        loop {
+            inner = match inner {
+                Self::Function(function) => {
+                    let mut parameters = function.definition().parameters[..function.code.positional].iter();
+                    let end = parameters.position(|parameter| named.contains(&&parameter.name));
+                    return Some((function, skipped..end.unwrap_or(function.code.positional)));
+                }
+                Self::Cached(cached) => cached.function(),
+                Self::Callable(callable) => match &*callable.0 {
+                    CallableKind::Wrapper(_, wrapped) => wrapped,
+                    CallableKind::Partial(function, first, keywords) => {
+                        skipped += first.len();
+                        named.extend(keywords.iter().map(|keyword| &keyword.0));
+                        function
+                    }
+                    _ => return None,
+                },
+                _ => return None,
+            };
+        }
+    }
 }
 
 impl From<CallableKind> for Value {

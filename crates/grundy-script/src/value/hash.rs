@@ -49,8 +49,16 @@ impl Value {
             Self::Float(value) if value.is_infinite() => INFINITY * value.signum() as i64,
             Self::Float(_) | Self::Fraction(_) => self.as_ratio().map_or(0, |(top, bottom)| ratio_hash(&top, &bottom)),
             Self::Range(range) => range.essence().hash(meter)?,
-            Self::Bytes(_) | Self::List(_) | Self::Deque(_) | Self::Set(_) | Self::Dict(_) | Self::Keys(_)
-            | Self::Items(_) | Self::Slice(_) | Self::Score(_) | Self::SortKey(_) => {
+            Self::Bytes(_)
+            | Self::List(_)
+            | Self::Deque(_)
+            | Self::Set(_)
+            | Self::Dict(_)
+            | Self::Keys(_)
+            | Self::Items(_)
+            | Self::Slice(_)
+            | Self::Score(_)
+            | Self::SortKey(_) => {
                 return Err(fault!(TypeError, "unhashable type: '{}'", self.type_name()));
             }
             Self::Builtin(builtin) => mixed(builtin.name().as_bytes()),

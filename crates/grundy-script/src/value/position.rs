@@ -35,7 +35,8 @@ impl Allowance {
 
     #[cold]
     fn exceeded(&self) -> Error {
-        let (limit, unit) = if self.depth == 0 { (Literal::MAX_DEPTH, "levels of nesting") } else { (MAX_ITEMS, "items") };
+        let (limit, unit) =
+            if self.depth == 0 { (Literal::MAX_DEPTH, "levels of nesting") } else { (MAX_ITEMS, "items") };
         Error::new(ErrorKind::Limit, format!("a position is past the limit of {} {unit}", grouped(limit)))
             .with_note("the likely cause is a position that grows with every move, or one that contains itself")
     }
@@ -55,7 +56,9 @@ impl Value {
             Self::None => Literal::None,
             Self::Bool(value) => Literal::Bool(*value),
             Self::Int(value) => Literal::Int(*value),
-            Self::Big(value) => allowance.inside(value.bits() as usize / 64, |_| Ok(Literal::Big((**value).clone())))?,
+            Self::Big(value) => {
+                allowance.inside(value.bits() as usize / 64, |_| Ok(Literal::Big((**value).clone())))?
+            }
             Self::Str(text) => allowance.inside(text.len() / 8, |_| Ok(text.as_str().into()))?,
             Self::Tuple(tuple) => Literal::Tuple(all(tuple.items())?),
             Self::List(list) => Literal::Tuple(all(&list.items())?),
@@ -143,7 +146,8 @@ fn pack_simple_set(set: &Set, key: &mut Writer) -> bool {
         },
         _ => None,
     };
-    let Some(mut items) = set.table().iter().map(|(_, item)| simple(item)).collect::<Option<SmallVec<[_; 32]>>>() else {
+    let Some(mut items) = set.table().iter().map(|(_, item)| simple(item)).collect::<Option<SmallVec<[_; 32]>>>()
+    else {
         return false;
     };
     items.sort_unstable();

@@ -21,7 +21,9 @@ pub struct Range {
 
 impl Range {
     pub(crate) fn from_arguments(arguments: &[Value]) -> Eval<Self> {
-        let whole = |value: &Value| value.as_int().map_or_else(|| value.to_big().map(|_| value.clone()), |small| Ok(small.into()));
+        let whole = |value: &Value| {
+            value.as_int().map_or_else(|| value.to_big().map(|_| value.clone()), |small| Ok(small.into()))
+        };
         let (start, stop, step) = match arguments {
             [stop] => (Value::Int(0), whole(stop)?, Value::Int(1)),
             [start, stop] => (whole(start)?, whole(stop)?, Value::Int(1)),
@@ -97,7 +99,8 @@ impl Range {
             return Err(fault!(ValueError, "slice step cannot be zero"));
         }
         let backwards = stride.is_negative();
-        let (low, high): (BigInt, BigInt) = if backwards { ((-1).into(), &length - 1) } else { (0.into(), length.clone()) };
+        let (low, high): (BigInt, BigInt) =
+            if backwards { ((-1).into(), &length - 1) } else { (0.into(), length.clone()) };
         let place = |bound: &Value, default: &BigInt| -> Eval<BigInt> {
             let index = if bound.is_none() { default.clone() } else { bound.to_big()?.into_owned() };
             let index = if index.is_negative() && !bound.is_none() { index + &length } else { index };
@@ -110,7 +113,8 @@ impl Range {
     /// The length, and the start and step as far as they matter: equal ranges agree on these.
     pub(crate) fn essence(&self) -> Value {
         let length = self.length();
-        let keep = |field: &Value, least| if length.as_int().is_some_and(|n| n < least) { Value::None } else { field.clone() };
+        let keep =
+            |field: &Value, least| if length.as_int().is_some_and(|n| n < least) { Value::None } else { field.clone() };
         Value::tuple([length.clone(), keep(&self.start, 1), keep(&self.step, 2)])
     }
 }

@@ -1,0 +1,146 @@
+//! The functions that a rule file offers, and how a position spreads over their parameters.
+
+use grundy_core::text::{counted, shortened};
+use grundy_core::{Budget, Error, Literal, Parameter, Result, Shape, Source};
+use grundy_script::ast::{self, Span};
+use grundy_script::value::Function;
+use grundy_script::{Builtin, Hint, Interpreter, Value};
+use smallvec::SmallVec;
+
+/// One value for each parameter.
+pub(crate) type Arguments = SmallVec<[Value; 4]>;
+
+/// A function such as `moves` or `start`.
+#[derive(Clone)]
+pub(crate) struct Entry {
+    pub name: &'static str,
+    pub function: Value,
+    pub parameters: Vec<Parameter>,
+    source: Source,
+    span: Span,
+}
+
+impl Entry {
+    /// The function with this name, if the file has one.
+    pub fn find(interpreter: &Interpreter, name: &'static str) -> Result<Option<Self>> {
+        let Some(mut function) = interpreter.named(name) else { return Ok(None) };
+        // A cache would hand out a generator that is used up, and the search has a table of its own.
+        while let Value::Cached(cached) = &function {
+            function = cached.function().clone();
+        }
+        let program = interpreter.program();
+        let bound_at = program.globals.iter().find(|global| *global.name == *name).and_then(|global| global.bound_at);
+        let (source, span) = (program.module.source.clone(), bound_at.unwrap_or_default());
+        let Some((inner, places)) = function.signature() else {
+            let message = format!(
+                "`{name}` must be a function written in the file, not a value of type '{}'",
+                function.type_name()
+            );
+            return Err(source.error(span.into(), message));
+        };
+        let parameters: Vec<_> = places.map_while(|at| parameter(interpreter, inner, at)).collect();
+        if parameters.is_empty() {
+            return Err(source.error(span.into(), format!("`{name}` needs a named parameter, as in `def {name}(n):`")));
+        }
+        Ok(Some(Self { name, function, parameters, source, span }))
+    }
+
+    /// Like [`Entry::find`], for a name that the file may just as well use for a variable.
+    pub fn optional(interpreter: &Interpreter, name: &'static str) -> Result<Option<Self>> {
+        if interpreter.named(name).is_some_and(|value| value.is_callable()) {
+            Self::find(interpreter, name)
+        } else {
+            Ok(None)
+        }
+    }
+
+    /// Points an error at the function's name, unless it has a place.
+    pub fn locate(&self, error: Error) -> Error {
+        error.at(&self.source, self.span.into())
+    }
+
+    /// Such as `moves(a, b)`.
+    fn heading(&self) -> String {
+        let names: Vec<_> = self.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+        format!("{}({})", self.name, names.join(", "))
+    }
+
+    /// The arguments that a position stands for, with multisets sorted.
+    #[inline]
+    pub fn spread(&self, interpreter: &Interpreter, position: &Value) -> Result<Arguments> {
+        let mut arguments: Arguments = match position {
+            _ if self.parameters.len() == 1 => [position.clone()].into_iter().collect(),
+            Value::Tuple(tuple) => tuple.items().iter().cloned().collect(),
+            Value::List(list) => list.items().iter().cloned().collect(),
+            _ => Arguments::new(),
+        };
+        if arguments.len() != self.parameters.len() {
+            return Err(self.misfit(&interpreter.text(position)?));
+        }
+        for (argument, parameter) in arguments.iter_mut().zip(&self.parameters) {
+            if parameter.shape == Shape::Multiset {
+                *argument = sorted(interpreter, argument, &parameter.name)?;
+            }
+        }
+        Ok(arguments)
+    }
+
+    #[cold]
+    fn misfit(&self, position: &str) -> Error {
+        let (wanted, position) = (counted(self.parameters.len(), "value"), shortened(position, 80));
+        Error::input(format!("`{}` takes {wanted}, which {position} does not give", self.heading()))
+    }
+
+    /// Calls the function on a position.
+    #[inline]
+    pub fn call(&self, interpreter: &Interpreter, position: &Value, budget: &Budget) -> Result<Value> {
+        interpreter.call(&self.function, &self.spread(interpreter, position)?, budget)
+    }
+
+    /// The input with the defaults that it leaves out.
+    pub fn complete(&self, input: &Literal) -> Result<Literal> {
+        let [first, second, ..] = &self.parameters[..] else { return Ok(input.clone()) };
+        let holds_items = matches!(first.shape, Shape::Tuple | Shape::Multiset);
+        let is_all_first = |items: &[Literal]| {
+            second.default.is_some()
+                && (items.len() > self.parameters.len()
+                    || items.first().is_none_or(|item| holds_items && item.items().is_none()))
+        };
+        let given = match input {
+            Literal::Tuple(items) if !is_all_first(items) => items.as_slice(),
+            _ => std::slice::from_ref(input),
+        };
+        let defaults =
+            self.parameters.get(given.len()..).and_then(|rest| rest.iter().map(|rest| rest.default.clone()).collect());
+        let defaults: Vec<_> = defaults.ok_or_else(|| {
+            let note = "join an input's values with commas, as in `3,5`; inputs apart, as in `3 5`, make a sum";
+            self.misfit(&input.to_string()).with_note(note)
+        })?;
+        Ok(Literal::Tuple([given, &defaults].concat()))
+    }
+}
+
+fn sorted(interpreter: &Interpreter, items: &Value, name: &str) -> Result<Value> {
+    if !matches!(items, Value::Tuple(_) | Value::List(_) | Value::Set(_) | Value::Frozenset(_) | Value::Str(_)) {
+        let given = shortened(interpreter.text(items)?, 80);
+        return Err(Error::input(format!(
+            "`{name}` is a Multiset, so it takes a tuple such as `3,5` or `3,`, not {given}"
+        )));
+    }
+    interpreter.sorted(items)
+}
+
+/// The parameter at this index, unless its default is no position, as in `memo={}`.
+fn parameter(interpreter: &Interpreter, function: &Function, at: usize) -> Option<Parameter> {
+    let ast::Parameter { name, annotation, .. } = &function.definition().parameters[at];
+    let default = function.default(at).map(Value::to_literal).transpose().ok()?;
+    let shape = match annotation.as_ref().map(|annotation| interpreter.annotation(function.definition(), annotation)) {
+        None | Some(Some(Value::Builtin(Builtin::Int))) => Shape::Int,
+        Some(Some(Value::Builtin(Builtin::Multiset))) => Shape::Multiset,
+        Some(Some(Value::Builtin(Builtin::Tuple | Builtin::List) | Value::Hint(Hint::Sequence | Hint::Tuple))) => {
+            Shape::Tuple
+        }
+        Some(_) => Shape::Other,
+    };
+    Some(Parameter { default, ..Parameter::new(name, shape) })
+}

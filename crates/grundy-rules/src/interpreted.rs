@@ -1,0 +1,184 @@
+//! A rule file's game, played by the interpreter.
+
+use grundy_core::key::{self, Reader};
+use grundy_core::text::shortened;
+use grundy_core::{Budget, Error, Features, Flow, Key, Literal, Opener, Options, Parameter, Result, Rules, Side};
+use grundy_script::{Interpreter, Value, suggestion};
+
+use crate::entry::Entry;
+use crate::option::Packer;
+
+/// A rule file that has run, and the functions that it offers.
+pub(crate) struct Interpreted {
+    pub interpreter: Interpreter,
+    /// The moves of Left and of Right, which in an impartial game are one function.
+    pub sides: [Entry; 2],
+    pub canonical: Option<Entry>,
+    start: Option<Entry>,
+    valid: Option<Entry>,
+    examples: Option<Entry>,
+    features: Features,
+    opener: Opener,
+}
+
+fn sides(interpreter: &Interpreter) -> Result<[Entry; 2]> {
+    if let Some(moves) = Entry::find(interpreter, "moves")? {
+        return Ok([moves.clone(), moves]);
+    }
+    match (Entry::optional(interpreter, "left")?, Entry::optional(interpreter, "right")?) {
+        (Some(left), Some(right)) if left.parameters.len() == right.parameters.len() => Ok([left, right]),
+        (Some(_), Some(right)) => Err(right.locate(Error::input("`left` and `right` must take the same parameters"))),
+        (Some(only), None) | (None, Some(only)) => {
+            Err(only.locate(Error::input("a partisan game needs both `left` and `right`")))
+        }
+        (None, None) => {
+            let program = interpreter.program();
+            let error = Error::input(format!("{} defines no function `moves`", program.module.source.name()));
+            let near =
+                program.globals.iter().find(|global| !suggestion(&global.name, ["moves"].into_iter()).is_empty());
+            Err(match near.and_then(|global| Some((&global.name, global.bound_at?))) {
+                Some((name, span)) => {
+                    error.at(&program.module.source, span.into()).with_note(format!("rename `{name}` to `moves`"))
+                }
+                None => error
+                    .with_note("`def moves(n):` yields the options; a partisan game has `left` and `right` instead"),
+            })
+        }
+    }
+}
+
+impl Interpreted {
+    pub fn new(interpreter: Interpreter, opener: Opener) -> Result<Self> {
+        let sides = sides(&interpreter)?;
+        let features = Features {
+            partisan: sides[0].name == "left",
+            misere: interpreter.named("MISERE").is_some_and(|value| value.is_true()),
+            scoring: interpreter.program().mentions_score,
+        };
+        let [canonical, start, valid, examples] =
+            ["canonical", "start", "valid", "examples"].map(|name| Entry::optional(&interpreter, name));
+        Ok(Self {
+            interpreter,
+            sides,
+            canonical: canonical?,
+            start: start?,
+            valid: valid?,
+            examples: examples?,
+            features,
+            opener,
+        })
+    }
+
+    fn packer(&self) -> Packer<'_> {
+        Packer { interpreter: &self.interpreter, entry: &self.sides[0], scoring: self.features.scoring }
+    }
+
+    /// The function whose parameters are those of an input.
+    fn input_entry(&self) -> &Entry {
+        self.start.as_ref().unwrap_or(&self.sides[0])
+    }
+
+    /// The input with its defaults, and with its multisets sorted.
+    fn input(&self, input: &Literal) -> Result<Value> {
+        let entry = self.input_entry();
+        let mut arguments = entry.spread(&self.interpreter, &self.interpreter.value_of(&entry.complete(input)?)?)?;
+        Ok(if arguments.len() == 1 { arguments.remove(0) } else { Value::tuple(arguments) })
+    }
+
+    /// Says what `entry` was given when it failed. If the search used up the budget, no line is to blame.
+    #[cold]
+    fn explain(&self, error: Error, entry: &Entry, given: &Literal, budget: &Budget) -> Error {
+        match budget.check() {
+            Err(stop) if stop.kind() == error.kind() && !self.interpreter.ran_long() => stop,
+            _ => {
+                entry.locate(error).with_note(format!("in `{}`, at the position {}", entry.name, shortened(given, 200)))
+            }
+        }
+    }
+
+    /// Visits what `entry` yields or returns.
+    #[inline]
+    fn visit(&self, entry: &Entry, given: &Value, budget: &Budget, visit: impl FnMut(Value) -> Result<bool>) -> Flow {
+        match entry.call(&self.interpreter, given, budget)? {
+            Value::None => Ok(()),
+            lone @ (Value::Int(_)
+            | Value::Bool(_)
+            | Value::Big(_)
+            | Value::Sum(_)
+            | Value::Score(_)
+            | Value::Win
+            | Value::Draw)
+                if lone.is_true() =>
+            {
+                let error = Error::input(format!("`{}` returned one value of type '{}'", entry.name, lone.type_name()));
+                Err(error.with_note("`yield` each item, or return a list of them"))
+            }
+            Value::Int(0) | Value::Bool(false) => Ok(()),
+            items => self.interpreter.for_each(&items, visit),
+        }
+    }
+
+    fn unpack(&self, key: &[u64]) -> Result<Value> {
+        Value::unpack(&mut Reader::new(key), &self.interpreter)
+    }
+}
+
+impl Rules for Interpreted {
+    fn features(&self) -> Features {
+        self.features
+    }
+
+    fn parameters(&self) -> Vec<Parameter> {
+        self.input_entry().parameters.clone()
+    }
+
+    fn expand(&mut self, from: &[u64], mover: Side, options: &mut Options, budget: &Budget) -> Flow {
+        let (entry, packer) = (&self.sides[usize::from(mover == Side::Right)], self.packer());
+        (self.unpack(from))
+            .and_then(|position| {
+                self.visit(entry, &position, budget, |option| packer.push(&option, options).map(|()| true))
+            })
+            .map_err(|error| self.explain(error, entry, &key::unpack(from), budget))
+    }
+
+    fn start(&mut self, input: &Literal, budget: &Budget) -> Result<Vec<Key>> {
+        let given = self.input(input)?;
+        let Some(start) = &self.start else { return self.packer().keys(&given) };
+        let keys = start.call(&self.interpreter, &given, budget).and_then(|position| self.packer().keys(&position));
+        keys.map_err(|error| self.explain(error, start, input, budget))
+    }
+
+    fn has_start(&self) -> bool {
+        self.start.is_some()
+    }
+
+    fn valid(&mut self, input: &Literal, budget: &Budget) -> Result<bool> {
+        let Some(valid) = &self.valid else { return Ok(true) };
+        let verdict = valid.call(&self.interpreter, &self.input(input)?, budget);
+        verdict.map(|verdict| verdict.is_true()).map_err(|error| self.explain(error, valid, input, budget))
+    }
+
+    fn examples(&mut self, size: u64, limit: usize, budget: &Budget) -> Result<Option<Vec<Literal>>> {
+        let Some(examples) = &self.examples else { return Ok(None) };
+        let mut inputs = Vec::new();
+        let take = |input: Value| {
+            inputs.push(self.input(&input.to_literal()?)?.to_literal()?);
+            Ok(inputs.len() < limit)
+        };
+        let visited = self.visit(examples, &size.into(), budget, take);
+        visited.map_err(|error| examples.locate(error).with_note(format!("in `examples({size})`")))?;
+        inputs.truncate(limit);
+        Ok(Some(inputs))
+    }
+
+    fn canonical(&mut self, position: &[u64], budget: &Budget) -> Result<Option<Key>> {
+        let Some(canonical) = &self.canonical else { return Ok(None) };
+        let image = self.unpack(position).and_then(|position| canonical.call(&self.interpreter, &position, budget));
+        let image = image.and_then(|image| self.packer().key(&image));
+        image.map(Some).map_err(|error| self.explain(error, canonical, &key::unpack(position), budget))
+    }
+
+    fn opener(&self) -> Option<Opener> {
+        Some(self.opener.clone())
+    }
+}

@@ -1,0 +1,98 @@
+//! `functools`.
+
+use std::rc::Rc;
+
+use super::call::Call;
+use crate::fault::{Eval, fault};
+use crate::value::{Cached, CallableKind, Fields, Tuple, Value};
+use crate::vm::Arguments;
+use crate::{Builtin, Interpreter};
+
+pub(super) fn cached(function: &Value, limit: Option<usize>, typed: bool) -> Value {
+    let (function, results) = (function.clone().into(), Default::default());
+    Value::Cached(Rc::new(Cached { function, results, limit, typed, counts: Default::default() }))
+}
+
+impl Interpreter {
+    pub(super) fn functools(&self, builtin: Builtin, call: Call) -> Eval {
+        Ok(match (builtin, call.positional) {
+            (Builtin::Cache, _) => cached(call.one()?, None, false),
+            (Builtin::CmpToKey, _) => CallableKind::KeyMaker(call.one()?.clone()).into(),
+            (Builtin::LruCache, _) => {
+                let [limit, typed] = call.bind([], ["maxsize", "typed"])?.1;
+                let typed = typed.is_some_and(Value::is_true);
+                match limit.unwrap_or(&Value::Int(128)) {
+                    Value::None => CallableKind::CacheMaker(None, typed).into(),
+                    function if function.is_callable() => cached(function, Some(128), typed),
+                    limit => CallableKind::CacheMaker(Some(limit.to_count()?), typed).into(),
+                }
+            }
+            (Builtin::Partial, [function, first @ ..]) => {
+                CallableKind::Partial(function.clone(), first.to_vec(), call.keywords.to_vec()).into()
+            }
+            (Builtin::Reduce, _) => {
+                let ([function, items], [initial]) = call.bind(["function", "iterable"], ["initial"])?;
+                let mut total = initial.cloned();
+                self.each(items, |item| self.accumulate(function, &mut total, item))?;
+                total.ok_or_else(|| fault!(TypeError, "reduce() of empty iterable with no initial value"))?
+            }
+            (Builtin::Wraps, [wrapped]) => {
+                CallableKind::Partial(Value::Builtin(builtin), vec![wrapped.clone()], Vec::new()).into()
+            }
+            (Builtin::Wraps, [wrapped, wrapper]) => CallableKind::Wrapper(wrapper.clone(), wrapped.clone()).into(),
+            _ => return Err(call.miscounted()),
+        })
+    }
+
+    /// Folds one more item into `total`.
+    pub(super) fn accumulate(&self, function: &Value, total: &mut Option<Value>, item: Value) -> Eval<()> {
+        *total = Some(match total.take() {
+            Some(total) => self.invoke(function, &[total, item])?,
+            None => item,
+        });
+        Ok(())
+    }
+
+    pub(super) fn call_cached(&self, cached: &Cached, arguments: Arguments) -> Eval {
+        let (key, (hits, misses)) = (cache_key(arguments, cached.typed), cached.counts.get());
+        let known = cached.results.borrow().get(&key, &self.meter)?.map(Value::copied);
+        cached.counts.set(if known.is_some() { (hits + 1, misses) } else { (hits, misses + 1) });
+        let result = match known {
+            Some(result) if cached.limit.is_none() => return Ok(result),
+            Some(result) => cached.results.borrow_mut().remove(&key, &self.meter).map(|_| result)?,
+            None => self.invoke_with(&cached.function, arguments)?,
+        };
+        let mut results = cached.results.borrow_mut();
+        results.insert(key, result.copied(), &self.meter)?;
+        if cached.limit.is_some_and(|limit| results.len() > limit) {
+            results.pop(false);
+        }
+        Ok(result)
+    }
+}
+
+impl Cached {
+    /// `cache_info()`.
+    pub(super) fn info(&self) -> Value {
+        let names = ["hits", "misses", "maxsize", "currsize"].map(Into::into).into();
+        let fields = Fields { class: "CacheInfo".into(), names, defaults: Default::default() };
+        let ((hits, misses), limit) = (self.counts.get(), self.limit.map_or(Value::None, Value::from));
+        let items = [hits.into(), misses.into(), limit, self.results.borrow().len().into()];
+        Value::Tuple(Tuple::with_fields(items.into_iter().collect(), Some(fields.into())))
+    }
+}
+
+fn cache_key(Arguments { positional, keywords }: Arguments, typed: bool) -> Value {
+    match positional {
+        [only @ (Value::Int(_) | Value::Big(_) | Value::Str(_))] if keywords.is_empty() => only.copied(),
+        _ if keywords.is_empty() && !typed => Value::Tuple(Tuple::of(positional)),
+        _ => {
+            let named = keywords
+                .iter()
+                .flat_map(|(name, value)| [Value::Builtin(Builtin::Ignore), Value::from(&**name), value.clone()]);
+            let all: Vec<_> = positional.iter().cloned().chain(named).collect();
+            let types = all.iter().filter(|_| typed).map(|value| value.type_name().into());
+            Value::tuple(all.iter().cloned().chain(types))
+        }
+    }
+}

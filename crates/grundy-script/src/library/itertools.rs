@@ -1,0 +1,241 @@
+//! `itertools`, less the [combinatorics](super::combinatorics).
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use super::call::{Call, given};
+use crate::ast::BinaryOp;
+use crate::fault::{Eval, fault};
+use crate::value::Value;
+use crate::vm::Iter;
+use crate::{Builtin, Interpreter};
+
+impl Interpreter {
+    pub(super) fn itertools(&self, builtin: Builtin, call: Call) -> Eval {
+        match builtin {
+            Builtin::Accumulate => self.running_totals(call),
+            Builtin::Chain => self.chain(&Value::tuple(call.unnamed()?.iter().cloned())),
+            Builtin::ChainFromIterable => self.chain(call.one()?),
+            Builtin::Compress => {
+                let [items, selectors] = call.bind(["data", "selectors"], [])?.0;
+                let mut selectors = self.iterate(selectors)?;
+                self.kept(items, move |this, _| Ok(selectors.next(this)?.map(|selector| selector.is_true())))
+            }
+            Builtin::Count => {
+                let [start, step] = call.bind([], ["start", "step"])?.1;
+                let (mut next, step) =
+                    (start.cloned().unwrap_or(Value::Int(0)), step.cloned().unwrap_or(Value::Int(1)));
+                Ok(Value::iterator(move |this| {
+                    let after = this.binary(BinaryOp::Add, &next, &step)?;
+                    Ok(Some(std::mem::replace(&mut next, after)))
+                }))
+            }
+            Builtin::Cycle => self.cycle(call.one()?),
+            Builtin::Dropwhile | Builtin::Takewhile => {
+                let ([test, items], mut past) = (call.exactly()?, false);
+                let (test, takes) = (test.clone(), builtin == Builtin::Takewhile);
+                self.kept(items, move |this, item| {
+                    past = past || !this.apply_key(Some(&test), item)?.is_true();
+                    Ok(if takes { (!past).then_some(true) } else { Some(past) })
+                })
+            }
+            Builtin::Filterfalse => call.exactly().and_then(|[test, items]| self.filtered(test, items, false)),
+            Builtin::Groupby => call.bind(["iterable"], ["key"]).and_then(|([items], [key])| self.groups(items, key)),
+            Builtin::Islice => self.islice(call),
+            Builtin::Pairwise => self.pairwise(call.one()?),
+            Builtin::Repeat => {
+                let ([item], [times]) = call.bind(["object"], ["times"])?;
+                Ok(Value::iterator_over(std::iter::repeat_n(
+                    item.clone(),
+                    times.map_or(Ok(usize::MAX), Value::to_count)?,
+                )))
+            }
+            Builtin::Starmap => call.exactly().and_then(|[function, rows]| self.starmap(function, rows)),
+            Builtin::Tee => call
+                .bind(["iterable"], ["n"])
+                .and_then(|([items], [n])| self.tee(items, n.map_or(Ok(2), Value::to_count)?)),
+            Builtin::ZipLongest => self.zip_longest(call),
+            _ => self.combinatorics(builtin, call),
+        }
+    }
+
+    /// An iterator of what `change` makes of each item.
+    pub(super) fn mapped(&self, items: &Value, mut change: impl FnMut(&Self, Value) -> Eval + 'static) -> Eval {
+        let mut items = self.iterate(items)?;
+        Ok(Value::iterator(move |this| items.next(this)?.map(|item| change(this, item)).transpose()))
+    }
+
+    /// An iterator of the items that `keep` accepts, which ends for good when it has no answer.
+    fn kept(&self, items: &Value, mut keep: impl FnMut(&Self, &Value) -> Eval<Option<bool>> + 'static) -> Eval {
+        let mut items = self.iterate(items)?;
+        Ok(Value::iterator(move |this| {
+            while let Some(item) = items.next(this)? {
+                match keep(this, &item)? {
+                    Some(true) => return Ok(Some(item)),
+                    Some(false) => {}
+                    None => items = Iter::Done,
+                }
+            }
+            Ok(None)
+        }))
+    }
+
+    pub(super) fn filtered(&self, test: &Value, items: &Value, truth: bool) -> Eval {
+        let test = test.clone();
+        self.kept(items, move |this, item| Ok(Some(this.apply_key(Some(&test), item)?.is_true() == truth)))
+    }
+
+    pub(super) fn starmap(&self, function: &Value, rows: &Value) -> Eval {
+        let function = function.clone();
+        self.mapped(rows, move |this, row| this.invoke(&function, &this.collect(&row)?))
+    }
+
+    fn running_totals(&self, call: Call) -> Eval {
+        let ([items], [function, initial]) = call.bind(["iterable"], ["func", "initial"])?;
+        let (function, mut total) = (given(function).cloned().unwrap_or(Value::Builtin(Builtin::OpAdd)), None);
+        let first = Value::tuple(given(initial).cloned());
+        self.mapped(&self.chain(&Value::tuple([first, self.iterate(items)?.into_value()]))?, move |this, item| {
+            this.accumulate(&function, &mut total, item)?;
+            Ok(total.clone().unwrap_or(Value::None))
+        })
+    }
+
+    fn chain(&self, iterables: &Value) -> Eval {
+        let (mut iterables, mut items) = (self.iterate(iterables)?, Iter::Done);
+        Ok(Value::iterator(move |this| {
+            loop {
+                if let Some(item) = items.next(this)? {
+                    return Ok(Some(item));
+                }
+                let Some(iterable) = iterables.next(this)? else { return Ok(None) };
+                items = this.iterate(&iterable)?;
+            }
+        }))
+    }
+
+    fn cycle(&self, items: &Value) -> Eval {
+        let (mut items, mut seen, mut at) = (self.iterate(items)?, Vec::new(), 0);
+        Ok(Value::iterator(move |this| {
+            match items.next(this)? {
+                Some(item) => this.meter.push(&mut seen, item)?,
+                None if at == seen.len() => at = 0,
+                None => {}
+            }
+            Ok(seen.get(at).cloned().inspect(|_| at += 1))
+        }))
+    }
+
+    fn islice(&self, call: Call) -> Eval {
+        let bound = |bound: Option<&Value>, default| match given(bound).map(Value::as_int) {
+            None => Ok(default),
+            Some(Some(bound @ 0..)) => Ok(bound as u64),
+            _ => Err(fault!(ValueError, "the bounds of islice() must be None or integers from 0")),
+        };
+        let (items, start, stop, step) = match call.bind(["iterable", "stop"], ["", ""])? {
+            ([items, stop], [None, _]) => (items, None, Some(stop), None),
+            ([items, start], [stop, step]) => (items, Some(start), stop, step),
+        };
+        let (mut wanted, stop, step) = (bound(start, 0)?, bound(stop, u64::MAX)?, bound(step, 1)?);
+        if step == 0 {
+            return Err(fault!(ValueError, "the step of islice() must be positive"));
+        }
+        let (mut items, mut taken) = (self.iterate(items)?, 0);
+        Ok(Value::iterator(move |this| {
+            while taken < wanted && items.next(this)?.is_some() {
+                taken += 1;
+            }
+            if taken < wanted || taken >= stop {
+                return Ok(None);
+            }
+            (taken, wanted) = (taken + 1, wanted.saturating_add(step).min(stop));
+            items.next(this)
+        }))
+    }
+
+    fn pairwise(&self, items: &Value) -> Eval {
+        let (mut items, mut last) = (self.iterate(items)?, None);
+        Ok(Value::iterator(move |this| {
+            let Some(first) = last.take().map_or_else(|| items.next(this), |item| Ok(Some(item)))? else {
+                return Ok(None);
+            };
+            last = items.next(this)?;
+            Ok(last.clone().map(|second| Value::tuple([first, second])))
+        }))
+    }
+
+    fn zip_longest(&self, call: Call) -> Eval {
+        let fill = call.named(["fillvalue"])?[0].cloned().unwrap_or(Value::None);
+        let mut all = self.iterate_each(call.positional)?;
+        Ok(Value::iterator(move |this| {
+            let row = all.iter_mut().map(|items| items.next(this)).collect::<Eval<Vec<_>>>()?;
+            Ok(row
+                .iter()
+                .any(Option::is_some)
+                .then(|| Value::tuple(row.into_iter().map(|item| item.unwrap_or(fill.clone())))))
+        }))
+    }
+
+    fn tee(&self, items: &Value, count: usize) -> Eval {
+        self.meter.fits(count as u128 * 256)?;
+        let shared = Rc::new(RefCell::new((self.iterate(items)?, vec![VecDeque::new(); count])));
+        Ok(Value::tuple((0..count).map(|own| {
+            let shared = shared.clone();
+            Value::iterator(move |this| {
+                let (items, queues) =
+                    &mut *shared.try_borrow_mut().map_err(|_| fault!(RuntimeError, "cannot re-enter tee"))?;
+                if queues[own].is_empty()
+                    && let Some(item) = items.next(this)?
+                {
+                    queues.iter_mut().for_each(|queue| queue.push_back(item.clone()));
+                }
+                Ok(queues[own].pop_front())
+            })
+        })))
+    }
+
+    fn groups(&self, items: &Value, key: Option<&Value>) -> Eval {
+        let state = Grouping { items: self.iterate(items)?, key: key.cloned(), ahead: None, open: None, groups: 0 };
+        let state = Rc::new(RefCell::new(state));
+        let busy = |_| fault!(RuntimeError, "cannot re-enter groupby");
+        Ok(Value::iterator(move |this| {
+            let mut grouping = state.try_borrow_mut().map_err(busy)?;
+            while grouping.next_in_group(this)?.is_some() {}
+            (grouping.groups, grouping.open) =
+                (grouping.groups + 1, grouping.ahead.as_ref().map(|ahead| ahead.0.clone()));
+            let (state, own) = (state.clone(), grouping.groups);
+            let group = Value::iterator(move |this| {
+                let mut grouping = state.try_borrow_mut().map_err(busy)?;
+                if grouping.groups == own { grouping.next_in_group(this) } else { Ok(None) }
+            });
+            Ok(grouping.open.clone().map(|key| Value::tuple([key, group])))
+        }))
+    }
+}
+
+/// What `groupby` shares with its groups.
+struct Grouping {
+    items: Iter,
+    key: Option<Value>,
+    /// The key and the item that were read but not given out.
+    ahead: Option<(Value, Value)>,
+    /// The key of the present group.
+    open: Option<Value>,
+    groups: u64,
+}
+
+impl Grouping {
+    fn next_in_group(&mut self, interpreter: &Interpreter) -> Eval<Option<Value>> {
+        if self.ahead.is_none()
+            && let Some(item) = self.items.next(interpreter)?
+        {
+            self.ahead = Some((interpreter.apply_key(self.key.as_ref(), &item)?, item));
+        }
+        match (&self.open, &self.ahead) {
+            (Some(open), Some((key, _))) if open.same_or_equal(key, &interpreter.meter)? => {
+                Ok(self.ahead.take().map(|ahead| ahead.1))
+            }
+            _ => Ok(None),
+        }
+    }
+}

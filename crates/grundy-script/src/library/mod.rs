@@ -1,0 +1,57 @@
+//! Python's builtins, methods and standard library, and the module `grundy`.
+
+mod attribute;
+mod builtins;
+mod call;
+mod classes;
+mod collections;
+mod combinatorics;
+mod format;
+mod functools;
+mod games;
+mod itertools;
+mod math;
+mod methods;
+mod operator;
+mod ordered;
+mod template;
+
+use call::Call;
+
+use crate::fault::{Eval, Exception};
+use crate::value::Value;
+use crate::vm::Arguments;
+use crate::{Builtin, Interpreter, Module};
+
+impl Interpreter {
+    pub(crate) fn call_builtin(&self, builtin: Builtin, arguments: Arguments) -> Eval {
+        match (builtin, arguments.positional) {
+            _ if !arguments.keywords.is_empty() => {}
+            (Builtin::Len, [items]) if let Some(length) = items.length() => return Ok(length.into()),
+            (Builtin::Min, [Value::Int(a), Value::Int(b)]) => return Ok(Value::Int(*a.min(b))),
+            (Builtin::Max, [Value::Int(a), Value::Int(b)]) => return Ok(Value::Int(*a.max(b))),
+            (Builtin::GrundySum, parts) => return Ok(Value::Sum(crate::value::Tuple::of(parts))),
+            _ => {}
+        }
+        self.meter.nested(|| self.call_by_module(builtin, Call::new(builtin.name(), arguments)))
+    }
+
+    fn call_by_module(&self, builtin: Builtin, call: Call) -> Eval {
+        match builtin.module() {
+            Module::Builtins if builtin.exception_base().is_some() => {
+                Ok(Value::Exception(Exception::new(builtin, call.unnamed()?.to_vec())))
+            }
+            Module::Builtins if builtin.is_class() => self.construct(builtin, call),
+            Module::Grundy => self.grundy(builtin, call),
+            Module::Math => self.math(builtin, call),
+            Module::Itertools => self.itertools(builtin, call),
+            Module::Functools => self.functools(builtin, call),
+            Module::Collections | Module::Copy => self.collections(builtin, call),
+            Module::Heapq => self.heapq(builtin, call),
+            Module::Bisect => self.bisect(builtin, call),
+            Module::Operator => self.operator(builtin, call),
+            Module::Fractions => self.fraction(call),
+            _ => self.builtin(builtin, call),
+        }
+    }
+}
