@@ -4,10 +4,10 @@ use std::fmt;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::pending::{Expression, RuleFile};
 use grundy_core::{Opener, Rules, Solver, Source, opener_of, text};
 use grundy_games::{CATALOGUE, Entry};
 use grundy_heaps::Code;
+use grundy_rules::{Expression, RuleFile};
 
 use crate::{Budget, Error, Literal, Parameter, Result, Ruleset, Side};
 

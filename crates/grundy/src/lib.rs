@@ -32,7 +32,6 @@ mod evaluator;
 mod game;
 pub mod games;
 mod genus;
-mod pending;
 mod period;
 mod play;
 mod plot;

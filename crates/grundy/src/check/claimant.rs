@@ -1,7 +1,7 @@
 //! Asks a claim of any kind about one input.
 
-use crate::pending::Expression;
 use grundy_core::text::shortened;
+use grundy_rules::Expression;
 
 use super::program::Runner;
 use super::{Claim, ClaimFunction};

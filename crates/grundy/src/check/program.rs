@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use crate::pending::Expression;
 use grundy_core::Source;
 use grundy_core::text::shortened;
+use grundy_rules::Expression;
 
 use super::claimant::Answer;
 use super::process::{self, Ending};

@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use crate::pending::Expression;
 use grundy_core::text::shortened;
 use grundy_core::{Inputs, Key, Want};
+use grundy_rules::Expression;
 use num_bigint::BigInt;
 
 use super::{Count, CountRequest, Histogram};
