@@ -3,6 +3,7 @@
 //! This crate is an internal part of [`grundy`](https://docs.rs/grundy), which re-exports the stable names.
 
 mod answer;
+mod boards;
 mod classics;
 mod codes;
 mod contest;
@@ -57,7 +58,9 @@ pub static CATALOGUE: &[&Entry] = &[
     &classics::green_hackenbush::ENTRY,
     &classics::graph_tokens::ENTRY,
     // Impartial boards
-
+    &boards::cram::ENTRY,
+    &boards::chomp::ENTRY,
+    &boards::node_kayles::ENTRY,
     // Partisan games
     &partisan::domineering::ENTRY,
     &partisan::clobber::ENTRY,

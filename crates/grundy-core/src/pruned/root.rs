@@ -1,6 +1,6 @@
 //! The starting sum: its value, one winning move, and the others if they are cheap or asked for.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::BTreeMap;
 
 use super::search::{Patience, Search, Tuning};
 use super::sink::cost;
@@ -11,6 +11,9 @@ use crate::{Budget, Error, Evidence, Key, Literal, Outcome, Question, Result, So
 
 /// Listing every winning move unasked may bring the work to this many times [`Tuning::solo_work`].
 const LISTING_FACTOR: u64 = 3;
+
+/// The list of winning moves is cut once their positions take this many characters, unless all are asked for.
+const LISTING_TEXT: usize = 1 << 20;
 
 /// Each value below a position's own takes a search, so from this one on the full mex is faster.
 pub(crate) const LARGE_VALUE: u32 = 16;
@@ -31,7 +34,7 @@ pub struct Piece {
     pub label: Literal,
     /// The piece itself, with one part at most.
     pub position: Sum,
-    /// Its options.
+    /// Its options, which are distinct moves.
     pub options: Vec<Sum>,
 }
 
@@ -237,12 +240,20 @@ impl<'a> Root<'a> {
     fn solution(&self, complete: bool, name: &dyn Fn(usize, usize) -> WinningMove, question: &Question) -> Solution {
         let mut solution = Solution::new(Outcome::for_mover(self.mover_wins == Some(true)), Evidence::Searched);
         solution.grundy = self.known_total().filter(|_| !question.outcome_only).map(Into::into);
-        let mut moves: Vec<_> = self.winning.iter().map(|&(at, option)| name(at, option)).collect();
-        let mut listed = HashSet::new();
-        moves.retain(|found| listed.insert((found.part, found.to.clone())));
-        solution.set_moves(moves, complete, question.move_limit());
+        let mut text = 0;
+        let named = self.winning.iter().map(|&(at, option)| name(at, option)).take_while(|found| {
+            let written = text;
+            text += found.to.to_string().len();
+            question.all_moves || written < LISTING_TEXT
+        });
+        let moves: Vec<_> = named.take(question.move_limit()).collect();
+        let all = complete && moves.len() == self.winning.len();
+        solution.set_moves(moves, all, usize::MAX);
+        solution.winning_move_count = complete.then_some(self.winning.len() as u64);
         if question.explain && solution.grundy.is_some() {
             solution.explanation = self.explanation();
+        } else if question.explain {
+            solution.explanation.push("The search left each position at the first winning move that it found.".into());
         }
         solution
     }
@@ -270,7 +281,11 @@ impl<'a> Root<'a> {
         if let Some(&(at, option)) = self.winning.first() {
             let found = name(at, option);
             let words = found.description.unwrap_or_else(|| format!("to {}", shortened(found.to, 200)));
-            let place = if self.pieces.len() > 1 { format!(" in part {}", found.part) } else { String::new() };
+            let place = if question.inputs.len() > 1 || found.part > 0 {
+                format!(" in part {}", found.part)
+            } else {
+                String::new()
+            };
             notes.push(format!("established: a winning move{place}: {words}"));
         }
         match self.known_total() {

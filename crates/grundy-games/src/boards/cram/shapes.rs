@@ -1,0 +1,83 @@
+//! The regions of Cram as bits, each in the least of its rotations and reflections.
+
+use grundy_core::pruned::MOVE_WEIGHT;
+use grundy_core::{BitGrid, Bits, Budget, Flow, Placed};
+
+use crate::boards::regions::{Receiver, Regions, Splitting};
+
+#[derive(Clone)]
+pub struct Shapes<const N: usize> {
+    grid: BitGrid<N>,
+}
+
+impl<const N: usize> Shapes<N> {
+    pub fn new(grid: BitGrid<N>) -> Self {
+        Self { grid }
+    }
+
+    /// Gives `out` the regions of `cells`.
+    #[inline]
+    pub fn split(&self, cells: Bits<N>, out: &mut impl Regions) {
+        for region in self.grid.regions(self.trimmed(cells)) {
+            if region.count() == 2 {
+                out.star();
+                continue;
+            }
+            let placed = self.grid.place(region);
+            let image = self.grid.least_image(placed);
+            if self.is_mirrored(placed) { out.lost(image.key()) } else { out.unknown(image.key()) }
+        }
+    }
+
+    /// The same game on fewer cells. A cell without a neighbour is useless, and so are all but one of
+    /// the dead ends that lead off one cell.
+    #[inline]
+    fn trimmed(&self, cells: Bits<N>) -> Bits<N> {
+        let [has_left, has_right, has_above, has_below] = self.grid.steps(cells).map(|moved| moved & cells);
+        let (across, upright) = (has_left | has_right, has_above | has_below);
+        let ends = (across | upright) & !(has_left & has_right | has_above & has_below | across & upright);
+        let width = self.grid.width();
+        // The cells that have a dead end on their right, left, below and above.
+        let (right, left) = ((ends & has_left) >> 1, (ends & has_right) << 1);
+        let (below, above) = ((ends & has_above) >> width, (ends & has_below) << width);
+        let spare = (right & (left | below | above)) << 1 | (left & (below | above)) >> 1 | (below & above) << width;
+        (across | upright) ^ spare
+    }
+
+    /// Whether the second player can answer every domino with its image under a half turn.
+    #[inline]
+    fn is_mirrored(&self, placed: Placed<N>) -> bool {
+        let Placed { cells, rows, columns } = placed;
+        let middle = (rows - 1) / 2 * self.grid.width() + (columns - 1) / 2;
+        self.grid.turned(placed) == cells && (rows % 2 == 0 && columns % 2 == 0 || !cells.contains(middle))
+    }
+
+    /// The first cells of the dominoes that lie across, and of those that stand upright.
+    #[inline]
+    fn dominoes(&self, cells: Bits<N>) -> [Bits<N>; 2] {
+        let [_, left, _, up] = self.grid.steps(cells);
+        [cells & left, cells & up]
+    }
+}
+
+impl<const N: usize> Splitting for Shapes<N> {
+    fn options(&mut self, region: &[u64], out: &mut impl Receiver, budget: &Budget) -> Flow {
+        let cells = Bits::<N>::from_key(region);
+        for (firsts, step) in self.dominoes(cells).into_iter().zip([1, self.grid.width()]) {
+            for first in firsts.iter() {
+                budget.check()?;
+                self.split(cells ^ Bits::single(first) ^ Bits::single(first + step), out);
+                if out.finish().is_break() {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn weight(&self, region: &[u64]) -> u32 {
+        let cells = Bits::<N>::from_key(region);
+        let [across, upright] = self.dominoes(cells);
+        (cells.count() + across.count() + upright.count()) * MOVE_WEIGHT / 2
+    }
+}
