@@ -23,6 +23,9 @@ const CHECKSUM_BYTES: u64 = 4;
 /// No code has a longer identity or spelling.
 const LONGEST_TEXT: u64 = 1 << 26;
 
+/// The first values of a file are computed again, as a check on whatever wrote it.
+const RECOMPUTED: u64 = 256;
+
 /// Values read or written at a time.
 const CHUNK: usize = 1 << 16;
 
@@ -227,6 +230,11 @@ fn load(mut file: &File, sequence: &mut Sequence, budget: &Budget) -> Result<(),
     if identity != sequence.code.identity().as_bytes() {
         let game = shortened(String::from_utf8_lossy(&spelling).escape_debug(), 60);
         return Err(Fault::Content(format!("belongs to {game}, not to {}", shortened(&sequence.code, 60))));
+    }
+    let mut fresh = Sequence::new(&sequence.code, budget);
+    fresh.extend(count.min(RECOMPUTED), budget).map_err(Fault::Budget)?;
+    if (0..fresh.values.len()).any(|heap| fresh.values.get(heap) != sequence.values.get(heap)) {
+        return Err(damaged("its first values are not those of the game"));
     }
     Ok(())
 }

@@ -11,6 +11,8 @@ mod period;
 mod rules;
 mod sequence;
 mod solve;
+#[cfg(test)]
+mod tests;
 mod values;
 mod verdicts;
 

@@ -12,19 +12,20 @@ mod tally;
 
 use grundy_core::{Budget, Flow};
 
+pub(crate) use self::octal::{Octal, Vectors};
 use crate::Code;
 use crate::values::Cell;
 
 pub(crate) enum Kernel {
     Take(take::Take),
-    Octal(Box<octal::Octal>),
+    Octal(Box<Octal>),
     General(general::General),
 }
 
 impl Kernel {
     pub fn for_code(code: &Code, budget: &Budget) -> Self {
         if code.is_octal() {
-            Self::Octal(Box::new(octal::Octal::new(code, octal::Vectors::widest(), budget)))
+            Self::Octal(Box::new(Octal::new(code, Vectors::widest(), budget)))
         } else if code.splits() {
             Self::General(general::General::new(code, budget))
         } else {

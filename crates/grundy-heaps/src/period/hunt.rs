@@ -15,7 +15,7 @@ use crate::values::{Cell, with_cells};
 const FIRST_LOOK: u64 = 128;
 
 /// Where an octal game stops by default: when its heaps times its rare heaps pass this.
-const DEFAULT_WORK: u128 = 10_000_000_000;
+const DEFAULT_WORK: u128 = 4_000_000_000;
 
 /// Makes a sequence at least so long.
 pub(super) type Extend<'a> = dyn FnMut(&mut Sequence, u64) -> Flow + 'a;

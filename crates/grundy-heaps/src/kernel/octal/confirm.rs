@@ -21,7 +21,7 @@ pub(super) const CHUNK: usize = 64 * (WORDS - 1);
 const ROUND: usize = 12;
 
 /// With at most this many heaps left, searching them is cheaper than another round.
-const FEW: u32 = 3;
+const FEW: u32 = 8;
 
 /// The small heaps that may be witnesses, at least and for each value.
 const DEPTH: (usize, usize) = (2048, 128);
@@ -74,7 +74,8 @@ impl Witnesses {
         let mut likeliest: Vec<usize> = (0..rows).filter(|&value| frequencies[value] > 0).collect();
         likeliest.sort_by_key(|&value| std::cmp::Reverse(frequencies[value]));
         // A value's bitmap may have blind spots, so the next takes over once it has covered each heap about once.
-        let quotas: Vec<_> = likeliest.into_iter().map(|row| (row, (sample / frequencies[row]).min(128))).collect();
+        let quotas: Vec<_> =
+            likeliest.into_iter().map(|row| (row, (sample / frequencies[row]).clamp(32, 128))).collect();
         let rounds = (0..rows).map(|target| {
             let is_needed = (0..2).any(|heap| !classes.is_common(heap, target));
             let passes = (0..4).flat_map(|pass| quotas.iter().map(move |&(row, quota)| (row, pass * quota, quota)));
@@ -201,24 +202,26 @@ impl<'a> Confirmer<'a> {
     #[inline(always)]
     fn cover(&self, open: &mut [u64; WORDS], target: usize, byte: usize) {
         for round in &self.witnesses.rounds[target] {
-            let mut words_left = 0;
-            open.iter().for_each(|&word| words_left += u32::from(word != 0));
-            if words_left <= FEW {
+            // When few heaps are left, few of them share their place in a word.
+            if open.iter().fold(0, |places, word| places | word).count_ones() <= FEW {
                 return;
             }
             let mut reached = [0; WORDS];
-            for witness in round.witnesses {
+            for witness in &round.witnesses {
                 self.add_row(&mut reached, usize::from(witness.row) * self.stride + byte - usize::from(witness.back));
             }
+            let mut next = [0; WORDS];
+            next[..WORDS - 1].copy_from_slice(&reached[1..]);
             for at in 0..WORDS {
-                open[at] &= !(reached[at] >> round.shift | reached[(at + 1) % WORDS] << 1 << (63 - round.shift));
+                open[at] &= !(reached[at] >> round.shift | next[at] << 1 << (63 - round.shift));
             }
         }
     }
 
     #[inline(always)]
     fn add_row(&self, set: &mut [u64; WORDS], from: usize) {
-        let words = self.bitmaps[from..from + 8 * WORDS].as_chunks().0;
+        assert!(self.bitmaps.len() >= 8 * WORDS && from <= self.bitmaps.len() - 8 * WORDS, "the rows hold the chunk");
+        let words = self.bitmaps[from..][..8 * WORDS].as_chunks().0;
         for at in 0..WORDS {
             set[at] |= u64::from_le_bytes(words[at]);
         }

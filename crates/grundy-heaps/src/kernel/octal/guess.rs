@@ -6,6 +6,8 @@
 
 use grundy_core::{Budget, Reservation, Result};
 
+use super::machine::Vectors;
+use super::marks::{PLANE, Tap, mark};
 use super::moves::Moves;
 use super::ranks::{NO_RANK, Ranks, Window};
 use super::rare::Rare;
@@ -16,21 +18,11 @@ use crate::values::Cell;
 pub(super) const BLOCK: usize = 32;
 const STRIP: usize = 8;
 
-/// The ranks in one plane of marks.
-pub(super) const PLANE: usize = u32::BITS as usize;
-
 /// Splitting digits share their far taps if they are at most this far apart.
 const SHARED_SPREAD: usize = 256;
 
 /// One plane of the marks of a block.
 pub(super) type Marks = [u32; BLOCK];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Tap {
-    lag: usize,
-    /// It is as wide as a plane so that the compiler keeps the shifts in that width.
-    added: u32,
-}
 
 /// The taps of a game, by how far back they reach.
 pub(super) struct Taps {
@@ -102,7 +94,7 @@ impl Taps {
 
     fn own_depth(&self) -> usize {
         let far = self.far.iter().map(|tap| tap.lag + self.lead * BLOCK);
-        far.chain(self.near.iter().chain(&self.middle).map(|tap| tap.lag)).max().unwrap_or(0)
+        far.chain(self.near.iter().chain(&self.middle).map(|tap| tap.lag)).fold(self.lead * BLOCK, usize::max)
     }
 
     /// The marks of the distant taps for the blocks of `batch` and its lead, each block with all its planes.
@@ -121,52 +113,19 @@ impl Taps {
                     for (block, marks) in marks.chunks_exact_mut(self.planes).enumerate() {
                         // Marks that the budget cut short are never used.
                         if context.budget.check().is_ok() {
-                            mark(marks, &self.distant, &past.ranks, start + (piece * blocks + block) * BLOCK);
+                            mark(
+                                marks,
+                                &self.distant,
+                                &past.ranks,
+                                start + (piece * blocks + block) * BLOCK,
+                                context.vectors,
+                            );
                         }
                     }
                 },
             );
         });
     }
-}
-
-/// Adds to each plane of `marks` what `taps` reach from the heaps at `at` in `ranks` and after.
-#[inline(always)]
-fn mark<const LANES: usize>(marks: &mut [[u32; LANES]], taps: &[Tap], ranks: &[u16], at: usize) {
-    let (fours, rest) = marks.as_chunks_mut::<4>();
-    let mut first = 0;
-    for planes in fours {
-        mark_planes(planes, first, taps, ranks, at);
-        first += 4;
-    }
-    if let Ok(planes) = <&mut [_; 1]>::try_from(&mut *rest) {
-        mark_planes(planes, first, taps, ranks, at);
-    } else if let Ok(planes) = <&mut [_; 2]>::try_from(&mut *rest) {
-        mark_planes(planes, first, taps, ranks, at);
-    } else if let Ok(planes) = <&mut [_; 3]>::try_from(rest) {
-        mark_planes(planes, first, taps, ranks, at);
-    }
-}
-
-#[inline(always)]
-fn mark_planes<const LANES: usize, const PLANES: usize>(
-    marks: &mut [[u32; LANES]; PLANES],
-    first: u32,
-    taps: &[Tap],
-    ranks: &[u16],
-    at: usize,
-) {
-    let mut sets = *marks;
-    for tap in taps {
-        let partners: &[u16; LANES] = ranks[at - tap.lag..].first_chunk().expect("the window holds the block");
-        for (set, plane) in sets.iter_mut().zip(first..) {
-            let added = tap.added ^ (plane * u32::BITS);
-            for lane in 0..LANES {
-                set[lane] |= 1_u32.unbounded_shl(u32::from(partners[lane]) ^ added);
-            }
-        }
-    }
-    *marks = sets;
 }
 
 /// Guesses one batch of heaps after another.
@@ -190,7 +149,7 @@ impl<'a> Guesser<'a> {
 
     /// Guesses the values of `batch`, which follows the last. `distant` and `past` are as in [`Taps::mark_distant`].
     #[inline(always)]
-    pub fn guess(&mut self, values: &mut Vec<u16>, batch: Stretch, distant: &[Marks], past: &Window) {
+    pub fn guess(&mut self, values: &mut Vec<u16>, batch: Stretch, distant: &[Marks], past: &Window, vectors: Vectors) {
         let Taps { planes, lead, .. } = *self.taps;
         self.window.slide();
         let (start, blocks) = (self.window.ranks.len(), batch.length.div_ceil(BLOCK));
@@ -201,13 +160,13 @@ impl<'a> Guesser<'a> {
             for (plane, marks) in marks.iter_mut().enumerate() {
                 *marks = distant.get(block * planes + plane).copied().unwrap_or([0; BLOCK]);
             }
-            mark(&mut marks, &self.taps.far, &self.window.ranks, at);
+            mark(&mut marks, &self.taps.far, &self.window.ranks, at, vectors);
             self.add_delayed(&mut marks, block);
             for offset in (0..BLOCK).step_by(STRIP).filter(|_| block >= lead) {
                 for (strip, marks) in strip.iter_mut().zip(&marks) {
                     *strip = marks.as_chunks().0[offset / STRIP];
                 }
-                mark(&mut strip[..planes], &self.taps.middle, &self.window.ranks, at + offset);
+                mark(&mut strip[..planes], &self.taps.middle, &self.window.ranks, at + offset, vectors);
                 self.settle_strip(&strip, at + offset, past);
             }
         }

@@ -7,6 +7,7 @@ mod confirm;
 mod dense;
 mod guess;
 mod machine;
+mod marks;
 mod moves;
 mod ranks;
 mod rare;

@@ -6,7 +6,8 @@
 use grundy_core::Result;
 
 use super::confirm::{CHUNK, Confirmer, Witnesses};
-use super::guess::{Guesser, PLANE, Taps};
+use super::guess::{Guesser, Taps};
+use super::marks::PLANE;
 use super::ranks::{Ranks, VALUE_LIMIT, Window};
 use super::rare::Rare;
 use super::{Context, Stretch};
@@ -118,7 +119,7 @@ impl Run<'_> {
             let guess = || {
                 vectors.run(
                     #[inline(always)]
-                    || guesser.guess(&mut guesses, batch, &marks, &past),
+                    || guesser.guess(&mut guesses, batch, &marks, &past, *vectors),
                 );
             };
             let confirm = || confirmer.first_wrong(values, confirmed, context);
@@ -134,7 +135,7 @@ impl Run<'_> {
             std::mem::swap(&mut marks, &mut next_marks);
             batch = next;
             let fits = |value: &u16| usize::from(*value) <= T::LARGEST.min(VALUE_LIMIT - 1);
-            if !guesses.iter().max().is_none_or(fits) {
+            if !fits(&guesses.iter().fold(0, |bits, value| bits | value)) {
                 guesses.truncate(guesses.iter().copied().take_while(fits).count());
                 (self.end, batch.length) = (values.len() + guesses.len(), 0);
             }
