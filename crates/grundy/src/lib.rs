@@ -32,6 +32,7 @@ mod evaluator;
 mod game;
 pub mod games;
 mod genus;
+mod guess;
 mod period;
 mod play;
 mod plot;
@@ -45,12 +46,14 @@ pub use grundy_core::{
 };
 pub use grundy_heaps::{Genus, Largest, RareValues};
 pub use grundy_partisan::{Calculation, Calculator, Corner, Dyadic, Relation, Thermograph, Value};
+pub use grundy_patterns::{Language, Quantity, Refutation, Seen, Tests};
 
 pub use check::{Check, CheckRequest, Claim, Counterexample, Program};
 pub use count::{Count, CountRequest};
 pub use evaluator::Worth;
 pub use game::Game;
 pub use genus::{Genera, GenusRequest};
+pub use guess::{Guess, GuessRequest, Layout, Programs, Sequence};
 pub use period::{PeriodRequest, Periodicity};
 pub use play::{Advice, Ending, Match, Move, MoveList};
 pub use plot::{Picture, PlotKind, PlotRequest};

@@ -64,6 +64,12 @@ impl Budget {
         Self::start(Some(time), self.0.memory, self.0.threads, self.0.reserved.clone(), Some(self))
     }
 
+    /// A slice that ends only with this budget, or when it is cancelled itself.
+    #[doc(hidden)]
+    pub fn untimed_slice(&self) -> Self {
+        Self::start(None, self.0.memory, self.0.threads, self.0.reserved.clone(), Some(self))
+    }
+
     /// A budget with its own clock and memory account, which also ends when this one does.
     #[doc(hidden)]
     pub fn share(&self, time: Option<Duration>, memory: usize, threads: usize) -> Self {

@@ -57,6 +57,8 @@ pub enum MethodArg {
     Auto,
     /// Exhaustive search only
     Search,
+    /// Always a pattern, as `guess` finds it
+    Pattern,
 }
 
 impl From<MethodArg> for Method {
@@ -64,6 +66,7 @@ impl From<MethodArg> for Method {
         match method {
             MethodArg::Auto => Self::Auto,
             MethodArg::Search => Self::Search,
+            MethodArg::Pattern => Self::Pattern,
         }
     }
 }
@@ -88,6 +91,11 @@ impl GameArgs {
 }
 
 impl PlayArgs {
+    /// Whether any of these was given.
+    pub fn is_given(&self) -> bool {
+        !self.settings.is_empty() || self.misere || self.first.is_some()
+    }
+
     pub fn apply(&self, game: Game) -> Result<Game> {
         let game = self.apply_but_edges(game)?;
         Ok(if let Some(edges) = &self.edges { game.set(EDGES, inputs::edges(edges)?) } else { game })

@@ -43,7 +43,11 @@ pub fn print_json(report: &impl Serialize) -> Status {
 
 pub fn warn(warnings: &[String]) {
     for warning in warnings {
-        // A closed standard error is no reason to withhold the result.
-        let _ = writeln!(io::stderr(), "warning: {warning}");
+        remark(format_args!("warning: {warning}\n"));
     }
+}
+
+/// Prints on standard error. If that is closed, it is no reason to withhold the result.
+pub fn remark(text: impl Display) {
+    let _ = write!(io::stderr(), "{text}");
 }

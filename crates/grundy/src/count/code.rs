@@ -3,6 +3,7 @@
 use grundy_core::Inputs;
 use grundy_heaps::HeapValues;
 
+use super::pattern::one_range;
 use super::{Count, CountRequest, Histogram};
 use crate::{Budget, Game, Method, Outcome, Result};
 
@@ -10,11 +11,8 @@ impl Game {
     /// The count, if the game is a code in normal play and nothing is to be added up.
     pub(super) fn count_by_code(&self, request: &CountRequest, budget: &Budget) -> Result<Option<Count>> {
         let Some(code) = self.code(budget)?.filter(|_| !self.misere && request.sum.is_none()) else { return Ok(None) };
-        let ranges = Inputs::new(&mut *self.open(budget)?, &request.from, &request.to, budget)?.ranges();
-        let Some([range]) = ranges.as_deref() else { return Ok(None) };
-        let (Ok(first), Ok(last)) = (u64::try_from(*range.start()), u64::try_from(*range.end())) else {
-            return Ok(None);
-        };
+        let inputs = Inputs::new(&mut *self.open(budget)?, &request.from, &request.to, budget)?;
+        let Some((first, last)) = one_range(&inputs) else { return Ok(None) };
         let find = if request.method == Method::Search { HeapValues::searched } else { HeapValues::best_effort };
         let known = find(&code, &last.into(), budget)?;
         if request.heaps > 1 {

@@ -28,7 +28,7 @@ pub fn singles(
     let mut count = empty(evaluator, summand.is_some());
     let mut tally =
         [Outcome::Next, Outcome::Previous, Outcome::Draw, Outcome::Left, Outcome::Right].map(|o| (o, 0_u64));
-    let counted = |input: &Literal| !unordered || input.items().is_none_or(<[Literal]>::is_sorted);
+    let counted = |input: &Literal| is_counted(input, unordered);
     evaluator.for_each_where(inputs, counted, |input, worth| {
         let Some(outcome) = worth.map(|worth| worth.outcome()) else { return Ok(()) };
         tally.iter_mut().filter(|(own, _)| *own == outcome).for_each(|(_, times)| *times += 1);
@@ -36,6 +36,11 @@ pub fn singles(
     })?;
     tally.into_iter().filter(|&(_, times)| times > 0).for_each(|(outcome, times)| count.add(outcome, times));
     Ok(count)
+}
+
+/// Whether a single input counts: with `unordered`, only if its items are sorted.
+pub fn is_counted(input: &Literal, unordered: bool) -> bool {
+    !unordered || input.items().is_none_or(<[Literal]>::is_sorted)
 }
 
 /// How many inputs have each Grundy value, or `None` if sums of them are not decided by those.
@@ -113,7 +118,7 @@ fn empty(evaluator: &Evaluator, summed: bool) -> Count {
     Count { sum: summed.then(BigInt::default), ..Count::new(sided, Evidence::Searched) }
 }
 
-fn add_term(
+pub fn add_term(
     count: &mut Count,
     outcome: Outcome,
     summand: Option<&mut Expression>,

@@ -3,6 +3,7 @@
 mod code;
 mod convolution;
 mod listing;
+mod pattern;
 mod report;
 
 use grundy_core::{Inputs, Want};
@@ -10,7 +11,11 @@ use grundy_core::{Inputs, Want};
 use self::convolution::Sums;
 pub use self::report::Count;
 use crate::evaluator::Evaluator;
+use crate::guess::search_or_guess;
 use crate::{Budget, Error, Evidence, Game, Method, Outcome, Parameter, Result, Shape};
+
+/// More inputs than this look out of the reach of search.
+const REACH: u128 = 200_000_000;
 
 /// What [`Game::count`] is asked.
 #[derive(Clone, Debug)]
@@ -58,7 +63,12 @@ impl Game {
         if let Some(count) = self.count_by_code(request, budget)? {
             return Ok(count.reduced(request.modulus));
         }
-        Ok(self.count_by_search(request, budget)?.reduced(request.modulus))
+        let size = Inputs::new(&mut *self.open(budget)?, &request.from, &request.to, budget)?.count();
+        let (search, pattern) = (
+            |budget: &Budget| self.count_by_search(request, budget),
+            |budget: &Budget| self.count_by_pattern(request, budget),
+        );
+        Ok(search_or_guess(request.method, size > Some(REACH), budget, search, pattern)?.reduced(request.modulus))
     }
 
     fn count_by_search(&self, request: &CountRequest, budget: &Budget) -> Result<Count> {

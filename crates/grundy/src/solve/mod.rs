@@ -1,9 +1,12 @@
 //! `solve`: who wins, and how. This module picks the solver.
 
+pub(crate) mod pattern;
+
 use grundy_core::text::shortened;
 use grundy_core::{Question, Solver};
 
 use crate::game::Origin;
+use crate::guess::search_or_guess;
 use crate::values::Valuer;
 use crate::{Budget, Error, Game, Literal, Result, Solution};
 
@@ -16,6 +19,8 @@ pub enum Method {
     Auto,
     /// Exhaustive search only.
     Search,
+    /// Always a pattern, as [`Game::guess`] finds it. A theorem of the catalogue counts as one.
+    Pattern,
 }
 
 /// What [`Game::solve`] is asked.
@@ -74,8 +79,15 @@ impl Game {
         }
         let mut solver = self.solver(budget)?;
         let warnings = invalid_inputs(&mut solver, &question.inputs)?;
-        let with_warnings = |error| warnings.iter().fold(error, Error::with_note);
-        let mut solution = self.search(&mut solver, &question, request.value_required).map_err(with_warnings)?;
+        let search = |budget: &Budget| {
+            solver.set_budget(budget);
+            self.search(&mut solver, &question, request.value_required)
+        };
+        let method =
+            if request.value_required && request.method == Method::Auto { Method::Search } else { request.method };
+        let far = question.inputs.iter().any(pattern::looks_far);
+        let solution = search_or_guess(method, far, budget, search, |budget| self.solve_by_pattern(&question, budget));
+        let mut solution = solution.map_err(|error| warnings.iter().fold(error, Error::with_note))?;
         solution.warnings.extend(warnings);
         Ok(solution)
     }

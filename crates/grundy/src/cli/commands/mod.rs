@@ -5,6 +5,7 @@ mod check;
 mod completions;
 mod count;
 mod genus;
+mod guess;
 mod judge;
 mod list;
 mod period;
@@ -20,6 +21,7 @@ use super::Status;
 pub enum Command {
     Solve(solve::Solve),
     Table(table::Table),
+    Guess(guess::Guess),
     Check(check::Check),
     Count(count::Count),
     Period(period::Period),
@@ -38,6 +40,7 @@ impl Command {
         match self {
             Self::Solve(command) => command.run(),
             Self::Table(command) => command.run(),
+            Self::Guess(command) => command.run(),
             Self::Check(command) => command.run(),
             Self::Count(command) => command.run(),
             Self::Period(command) => command.run(),

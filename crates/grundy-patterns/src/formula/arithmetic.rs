@@ -1,0 +1,154 @@
+//! What each operation of the formula language computes. `None` means undefined, or past 128 bits.
+
+use std::collections::BTreeMap;
+
+use num_integer::Integer;
+
+use super::expr::{Aggregate, Lines, Op, View};
+
+impl Op {
+    #[inline]
+    pub fn apply(self, a: i128, b: i128) -> Option<i128> {
+        Some(match self {
+            Self::Add => a.checked_add(b)?,
+            Self::Sub => a.checked_sub(b)?,
+            Self::Mul => a.checked_mul(b)?,
+            Self::Div => divide(a, b)?.0,
+            Self::Mod => divide(a, b)?.1,
+            Self::Xor => a ^ b,
+            Self::BitAnd => a & b,
+            Self::BitOr => a | b,
+            Self::Min => a.min(b),
+            Self::Max => a.max(b),
+            Self::Distance => a.checked_sub(b)?.checked_abs()?,
+            Self::Gcd => (a >= 0 && b >= 0).then(|| a.gcd(&b))?,
+            Self::Valuation => valuation(a, b)?,
+            Self::Equal => (a == b).into(),
+            Self::Unequal => (a != b).into(),
+            Self::Less => (a < b).into(),
+            Self::AtMost => (a <= b).into(),
+            Self::Greater => (a > b).into(),
+            Self::AtLeast => (a >= b).into(),
+            Self::And => (a != 0 && b != 0).into(),
+            Self::Or => (a != 0 || b != 0).into(),
+        })
+    }
+}
+
+/// The quotient and the remainder, by the narrowest division that holds them.
+#[inline]
+fn divide(a: i128, b: i128) -> Option<(i128, i128)> {
+    if a < 0 || b <= 0 {
+        return None;
+    }
+    if let (Ok(a), Ok(b)) = (u32::try_from(a), u32::try_from(b)) {
+        return Some(((a / b).into(), (a % b).into()));
+    }
+    Some((a / b, a % b))
+}
+
+fn valuation(mut number: i128, base: i128) -> Option<i128> {
+    if number < 0 || base < 2 {
+        return None;
+    }
+    let mut times = 0;
+    while let Some((quotient @ 1.., 0)) = divide(number, base) {
+        (number, times) = (quotient, times + 1);
+    }
+    Some(times)
+}
+
+/// The digits of a number from 0, lowest first.
+pub fn digits(mut number: i128, base: u8) -> Option<Vec<i128>> {
+    let mut digits = Vec::new();
+    while number != 0 {
+        let (quotient, digit) = divide(number, base.into())?;
+        digits.push(digit);
+        number = quotient;
+    }
+    Some(digits)
+}
+
+/// The digits of a number from 0 over the weights 1, 2, 3, 5, 8, ..., lowest first.
+pub fn zeckendorf(mut number: i128) -> Option<Vec<i128>> {
+    let (mut weights, mut low, mut high) = (Vec::new(), 1, 1);
+    while high <= number {
+        weights.push(high);
+        (low, high) = (high, high.checked_add(low)?);
+    }
+    for weight in weights.iter_mut().rev() {
+        let digit = i128::from(*weight <= number);
+        number -= digit * *weight;
+        *weight = digit;
+    }
+    (number == 0).then_some(weights)
+}
+
+impl Aggregate {
+    pub fn apply(self, items: &[i128]) -> Option<i128> {
+        let mut each = items.iter().copied();
+        match self {
+            Self::Len => items.len().try_into().ok(),
+            Self::Sum => each.try_fold(0, i128::checked_add),
+            Self::Xor => Some(each.fold(0, |total, item| total ^ item)),
+            Self::Min => Some(each.min().unwrap_or(0)),
+            Self::Max => Some(each.max().unwrap_or(0)),
+            Self::Spread => Self::Max.apply(items)?.checked_sub(Self::Min.apply(items)?),
+            Self::Gcd => each.try_fold(0, |total, item| Op::Gcd.apply(total, item)),
+            Self::Alternating => each.rev().try_fold(0, |total, item| item.checked_sub(total)),
+            Self::LeadingZeros => each.take_while(|&item| item == 0).count().try_into().ok(),
+        }
+    }
+}
+
+impl View {
+    pub fn apply(self, mut items: Vec<i128>) -> Option<Vec<i128>> {
+        match self {
+            Self::Sorted => items.sort_unstable(),
+            Self::Reversed => items.reverse(),
+            Self::Distinct => {
+                items.sort_unstable();
+                items.dedup();
+            }
+            Self::Counts => {
+                items.sort_unstable();
+                return items.chunk_by(|a, b| a == b).map(|run| run.len().try_into().ok()).collect();
+            }
+            Self::Gaps => {
+                for at in (1..items.len()).rev() {
+                    items[at] = items[at].checked_sub(items[at - 1])?;
+                }
+            }
+            Self::BitCounts => {
+                let all = items.iter().fold(0, |all, item| all | item);
+                let places = (all >= 0).then(|| 128 - all.leading_zeros())?;
+                items = (0..places).map(|place| items.iter().map(|item| item >> place & 1).sum()).collect();
+            }
+            Self::Stride(start, step) => items = items.into_iter().skip(start).step_by(step).collect(),
+        }
+        Some(items)
+    }
+}
+
+impl Lines {
+    /// The weights of a cell's row and column in the number of its line.
+    pub fn weights(self) -> (isize, isize) {
+        match self {
+            Self::Rows => (1, 0),
+            Self::Columns => (0, 1),
+            Self::Diagonals => (-1, 1),
+            Self::Antidiagonals => (1, 1),
+        }
+    }
+
+    pub fn apply(self, grid: &[Vec<i128>], aggregate: Aggregate) -> Option<Vec<i128>> {
+        let (down, across) = self.weights();
+        let mut lines: BTreeMap<isize, Vec<i128>> = BTreeMap::new();
+        for (row, cells) in (0..).zip(grid) {
+            for (column, &cell) in (0..).zip(cells) {
+                lines.entry(down * row + across * column).or_default().push(cell);
+            }
+        }
+        lines.values().map(|line| aggregate.apply(line)).collect()
+    }
+}

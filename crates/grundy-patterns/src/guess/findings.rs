@@ -1,0 +1,177 @@
+//! What a guess comes to.
+
+use grundy_core::text::{counted, grouped};
+use grundy_core::{Evidence, Literal, Outcome};
+use serde::Serialize;
+
+use crate::formula::Formula;
+use crate::subject::{Found, Probed};
+
+/// How many losing positions, and how many first terms, are kept for showing.
+const SHOWN: usize = 40;
+
+/// A formula that survived its tests.
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    /// The formula.
+    pub formula: Formula,
+    /// Why it can be believed.
+    pub evidence: Evidence,
+    /// How far it was tested.
+    pub tests: Tests,
+    /// For a game of one integer: every input from here on was valid, in the table and at random.
+    pub valid_from: Option<u64>,
+}
+
+impl Pattern {
+    /// The evidence for an answer that rests on this pattern, which it names.
+    pub fn evidence_of_use(&self) -> Evidence {
+        match &self.evidence {
+            Evidence::Conjectured { tested } => {
+                Evidence::conjectured(format!("from a pattern ({}), {tested}", self.formula.summary))
+            }
+            proved => proved.clone(),
+        }
+    }
+}
+
+/// How far a formula was tested.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Tests {
+    /// How many searched values it was fitted to.
+    pub fitted: u64,
+    /// How many further searched values it gives.
+    pub held_out: u64,
+    /// How many random positions obey the one-step rule with all their options.
+    pub complete: u64,
+    /// The largest integer in any of those.
+    pub complete_up_to: i128,
+    /// How many random positions obey it as far as a sample of their options shows.
+    pub sampled: u64,
+    /// The largest integer in any of those.
+    pub sampled_up_to: i128,
+}
+
+impl Tests {
+    pub(super) fn new(fitted: usize, searched: usize, probed: &Probed) -> Self {
+        let Probed { complete, complete_up_to, sampled, sampled_up_to, .. } = *probed;
+        Self {
+            fitted: fitted as u64,
+            held_out: (searched - fitted) as u64,
+            complete,
+            complete_up_to,
+            sampled,
+            sampled_up_to,
+        }
+    }
+
+    /// How many positions were checked in all.
+    pub fn total(&self) -> u64 {
+        self.fitted + self.held_out + self.complete + self.sampled
+    }
+
+    /// The evidence that these tests are. `stepped` says whether there were rules to test by.
+    pub(super) fn evidence(&self, stepped: bool) -> Evidence {
+        let mut text =
+            format!("fitted to {}, and right on {} more", counted(self.fitted, "value"), grouped(self.held_out));
+        let kinds = [(self.complete, self.complete_up_to, "all"), (self.sampled, self.sampled_up_to, "a sample of")];
+        let phrase = |(count, up_to, how): &(u64, i128, &str)| {
+            format!("{} up to {} with {how} their options", counted(count, "random position"), magnitude(*up_to))
+        };
+        let phrases: Vec<String> = kinds.iter().filter(|(count, ..)| *count > 0).map(phrase).collect();
+        if !phrases.is_empty() {
+            text += &format!("; the one-step rule holds at {}", phrases.join(", and at "));
+        } else if stepped {
+            text += "; the one-step rule could not be tested on larger positions";
+        }
+        Evidence::conjectured(text)
+    }
+}
+
+/// A large number to two figures, rounded down.
+fn magnitude(number: i128) -> String {
+    let (digits, power) = (number.to_string(), number.max(1).ilog10());
+    match &digits[..digits.len().min(2)] {
+        _ if power < 6 => grouped(number),
+        "10" => format!("10^{power}"),
+        two => format!("{}.{}e{power}", &two[..1], &two[1..]),
+    }
+}
+
+/// A pattern that fitted a table and then failed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Refutation {
+    /// What kind of pattern it was.
+    pub pattern: String,
+    /// An input where it is wrong, or where it breaks the one-step rule.
+    pub input: Literal,
+}
+
+/// What the table shows, whether or not it has a pattern.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Seen {
+    /// How many inputs have a known value.
+    pub inputs: u64,
+    /// How many of them the mover loses.
+    pub losses: u64,
+    /// The first of those.
+    pub losing: Vec<Literal>,
+    /// The largest Grundy value, score or term.
+    pub largest: Option<i64>,
+    /// The first input that has it.
+    pub largest_at: Option<Literal>,
+    /// For a function of one integer, its first values, or else its first losing inputs, to look up in the OEIS.
+    pub oeis: Option<String>,
+}
+
+impl Seen {
+    pub(super) fn of(table: impl Iterator<Item = (Literal, Found)>) -> Self {
+        let (mut seen, mut terms, mut integers) = (Self::default(), Vec::new(), true);
+        for (input, found) in table {
+            seen.inputs += 1;
+            integers &= matches!(input, Literal::Int(_));
+            terms.extend(found.number.filter(|_| terms.len() < SHOWN).map(|number| number.to_string()));
+            if found.number > seen.largest {
+                (seen.largest, seen.largest_at) = (found.number, Some(input.clone()));
+            }
+            if found.outcome == Outcome::Previous {
+                seen.losses += 1;
+                seen.losing.extend((seen.losing.len() < SHOWN).then_some(input));
+            }
+        }
+        if (terms.len() as u64) < seen.inputs.min(SHOWN as u64) {
+            terms = seen.losing.iter().map(Literal::to_string).collect();
+        }
+        Self { oeis: (integers && !terms.is_empty()).then(|| terms.join(",")), ..seen }
+    }
+}
+
+/// The pattern if one survived, and all that was learnt on the way.
+#[derive(Clone, Debug, Default)]
+pub struct Findings {
+    /// The pattern.
+    pub pattern: Option<Pattern>,
+    /// The classes of pattern that were looked through.
+    pub tried: Vec<&'static str>,
+    /// Patterns that fitted at first.
+    pub refuted: Vec<Refutation>,
+    /// What the table shows.
+    pub seen: Seen,
+    /// The limit that ended the work early, if one did.
+    pub stopped: Option<String>,
+    /// What the user should know, such as inputs that were skipped.
+    pub warnings: Vec<String>,
+}
+
+impl Findings {
+    pub(super) fn note_tried(&mut self, classes: &[&'static str]) {
+        for class in classes {
+            if !self.tried.contains(class) {
+                self.tried.push(class);
+            }
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! The guess for a game of one integer: ever longer tables, each half shown to the finders.
+
+use grundy_core::{Evidence, Flow, Outcome, Result};
+
+use super::{Guess, Pattern, Seen, Tests, WELL_PROBED, sequence_fits};
+use crate::fit::Fit;
+use crate::formula::{Evaluator, Formula, Quantity, WINS_AT_ONCE};
+use crate::sequence::{self, Terms};
+use crate::subject::{Found, Heaps, Probed};
+use crate::synthesis::{self, Effort};
+
+/// The lengths of table, each with how hard expressions are sought in it.
+const ROUNDS: [(usize, Effort); 9] = [
+    (48, Effort::Glance),
+    (256, Effort::Glance),
+    (1 << 10, Effort::Modest),
+    (1 << 12, Effort::Modest),
+    (1 << 14, Effort::Thorough),
+    (1 << 16, Effort::Glance),
+    (1 << 18, Effort::Glance),
+    (1 << 20, Effort::Glance),
+    (1 << 22, Effort::Glance),
+];
+
+/// Once the outcomes have a formula, one for the values is sought only this far.
+const WITH_OUTCOMES: usize = 1 << 18;
+
+/// The length that a table is quickly brought to, to test a formula.
+const CONFIRMING: usize = 1 << 15;
+
+impl Guess<'_> {
+    pub(super) fn by_heaps(&mut self, known: Vec<Option<Found>>) -> Flow {
+        let mut heaps = Heaps::new(known, self.budget);
+        let result = self.heap_rounds(&mut heaps);
+        if let Some(pattern) = self.findings.pattern.take() {
+            self.findings.pattern = self.restated(pattern, &heaps);
+        }
+        let valid = heaps.found.iter().enumerate().filter_map(|(heap, found)| Some((heap.into(), (*found)?)));
+        self.findings.seen = Seen::of(valid);
+        result
+    }
+
+    fn heap_rounds(&mut self, heaps: &mut Heaps) -> Flow {
+        let (mut time, mut followed) = (self.share(40), Vec::new());
+        for (length, effort) in ROUNDS {
+            let began = self.budget.elapsed();
+            heaps.grow(self.subject, length, time, self.budget)?;
+            time = time.saturating_sub(self.budget.elapsed() - began);
+            let last = heaps.found.len() < length;
+            let shown = if last || length < 256 { heaps.found.len().min(length) * 2 / 3 } else { length / 2 };
+            for quantity in self.quantities() {
+                let Some(terms) = self.terms(heaps, quantity).filter(|terms| sequence::known(terms).count() >= 12)
+                else {
+                    continue;
+                };
+                let effort = if last && length <= 1 << 14 { Effort::Thorough } else { effort };
+                self.findings.note_tried(&sequence::CLASSES);
+                self.findings.note_tried(&synthesis::CLASSES[..1]);
+                let mut found = false;
+                for effort in [Effort::Glance].into_iter().chain((effort > Effort::Glance).then_some(effort)) {
+                    found = found || {
+                        let fits = sequence_fits(&terms[..shown], effort, &self.hints, self.budget)?;
+                        self.accept_any(fits, quantity, shown, heaps)?
+                    };
+                }
+                if !found && (last || length >= 1 << 12) && !followed.contains(&quantity) {
+                    followed.push(quantity);
+                    let fit = self.subject.follow_runs(&terms, quantity, self.share(50), self.budget)?;
+                    found = self.accept_any(fit.into_iter().collect(), quantity, terms.len(), heaps)?;
+                }
+                if found && (quantity != Quantity::Outcome || self.quantities().is_empty()) {
+                    return Ok(());
+                }
+            }
+            if last || self.findings.pattern.is_some() && length >= WITH_OUTCOMES {
+                break;
+            }
+        }
+        self.budget.check()
+    }
+
+    /// The values of a quantity, if a formula for them would be of use.
+    fn terms(&self, heaps: &Heaps, quantity: Quantity) -> Option<Vec<Option<i64>>> {
+        let terms = heaps.terms(quantity)?;
+        let ends_late = terms[terms.len() / 2..].contains(&Some(WINS_AT_ONCE as i64));
+        (quantity != Quantity::Grundy || self.aim.for_sums || !ends_late).then_some(terms)
+    }
+
+    /// Keeps the first fit that survives. Returns whether one did.
+    fn accept_any(&mut self, fits: Vec<Fit>, quantity: Quantity, shown: usize, heaps: &mut Heaps) -> Result<bool> {
+        let draws = heaps.found.iter().flatten().any(|found| found.outcome == Outcome::Draw);
+        for fit in fits {
+            let Some(formula) = self.untested(fit, quantity, draws) else { continue };
+            if let Some(probed) = self.survives(&formula, shown, heaps)? {
+                let fitted = heaps.found[..shown].iter().flatten().count();
+                let tests = Tests::new(fitted, fitted, &probed);
+                self.findings.pattern =
+                    Some(Pattern { formula, evidence: Evidence::Searched, tests, valid_from: None });
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn survives(&mut self, formula: &Formula, shown: usize, heaps: &mut Heaps) -> Result<Option<Probed>> {
+        if !self.agrees(formula, heaps) {
+            return Ok(None);
+        }
+        heaps.grow(self.subject, CONFIRMING.max(4 * shown), self.brief(2), self.budget)?;
+        if !self.agrees(formula, heaps) {
+            return Ok(None);
+        }
+        let Some(probed) = self.probe(formula, 2 * heaps.found.len() as i128)? else { return Ok(None) };
+        if probed.complete < WELL_PROBED {
+            let time = self.brief(if probed.sampled < WELL_PROBED { 15 } else { 3 });
+            heaps.grow(self.subject, (8 * CONFIRMING).max(8 * shown), time, self.budget)?;
+        }
+        Ok(self.agrees(formula, heaps).then_some(probed))
+    }
+
+    /// Whether a formula gives the whole table.
+    fn agrees(&mut self, formula: &Formula, heaps: &Heaps) -> bool {
+        let Some(terms) = heaps.terms(formula.quantity) else { return false };
+        let miss = first_miss(formula, &terms);
+        miss.map(|heap| self.refute(formula, heap.into())).is_none()
+    }
+
+    /// The pattern with its evidence, if it holds on the table as that has grown since.
+    fn restated(&mut self, mut pattern: Pattern, heaps: &Heaps) -> Option<Pattern> {
+        if pattern.formula.quantity == Quantity::Outcome && !self.agrees(&pattern.formula, heaps) {
+            return None;
+        }
+        pattern.tests.held_out = heaps.found.iter().flatten().count() as u64 - pattern.tests.fitted;
+        pattern.evidence = pattern.tests.evidence(true);
+        let first = heaps.found.iter().take_while(|found| found.is_none()).count();
+        let rest_valid = heaps.found[first..].iter().all(Option::is_some) && !self.subject.met_invalid;
+        Some(Pattern { valid_from: rest_valid.then_some(first as u64), ..pattern })
+    }
+}
+
+/// The first integer at which a formula is not the term.
+pub fn first_miss(formula: &Formula, terms: &Terms) -> Option<usize> {
+    let sieved = if formula.uses_primes() { terms.len().try_into().unwrap_or(u32::MAX) } else { 0 };
+    sequence::misses(&formula.body, terms, &mut Evaluator::quick().with_sieve(sieved)).next().map(|(at, _)| at)
+}

@@ -1,0 +1,140 @@
+//! Gathers values, asks the finders, and tests what they propose.
+
+mod bare;
+mod findings;
+mod heaps;
+mod rows;
+
+use std::time::Duration;
+
+pub use bare::{guess_sequence, proved_period};
+pub use findings::{Findings, Pattern, Refutation, Seen, Tests};
+use foldhash::HashSet;
+use grundy_core::{Budget, ErrorKind, Flow, Literal, Outcome, Result};
+
+use crate::fit::{Fit, by_cost};
+use crate::formula::{Expr, Formula, Kind, Quantity, Value};
+use crate::sequence::{self, Terms};
+use crate::subject::{Found, Probed, Subject};
+use crate::synthesis::{self, Effort, Hints, Row, Task};
+
+/// The time that a guess is planned for when there is no limit. It is stopped after three times as long.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+/// With fewer one-step tests than this, a formula must hold on a larger table instead.
+const WELL_PROBED: u64 = 100;
+
+/// The most terms that expressions in one integer are built from.
+const MOST_SYNTHESISED: usize = 1 << 13;
+
+/// What a formula is wanted for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Aim {
+    /// The first formula found will do, even if it gives only the outcome.
+    pub outcome_will_do: bool,
+    /// Only the Grundy value will do, as it is for a sum.
+    pub for_sums: bool,
+    /// Only a formula that can be counted without visiting each input will do.
+    pub countable: bool,
+}
+
+/// One guess in progress.
+struct Guess<'a> {
+    subject: &'a mut Subject,
+    aim: Aim,
+    hints: Hints,
+    /// The time that shares are taken of.
+    patience: Duration,
+    budget: &'a Budget,
+    findings: Findings,
+    /// The formulas that have been tested.
+    tested: HashSet<(Expr, bool)>,
+}
+
+impl Subject {
+    /// Looks for a formula. Running out of time or memory is not an error, but part of the findings.
+    ///
+    /// `known` may give the Grundy values of the first heaps, if a faster method than search has them.
+    pub fn guess(&mut self, aim: Aim, known: &[u32], budget: &Budget) -> Result<Findings> {
+        let patience = budget.time_left().unwrap_or(PATIENCE);
+        let budget = &budget.slice(budget.time_left().unwrap_or(3 * PATIENCE));
+        let hints = Hints { constants: self.constants.clone(), item_values: Vec::new() };
+        let (findings, tested) = (Findings::default(), HashSet::default());
+        let mut guess = Guess { subject: self, aim, hints, patience, budget, findings, tested };
+        let result = guess.run(known);
+        let mut findings = guess.findings;
+        findings.warnings = self.warnings.clone();
+        ended(findings, result)
+    }
+}
+
+/// The findings of work that ended with `result`.
+fn ended(findings: Findings, result: Flow) -> Result<Findings> {
+    match result {
+        Err(error) if !error.is_limit() || error.kind() == ErrorKind::Cancelled => Err(error),
+        result => Ok(Findings { stopped: result.err().map(|error| error.message().into()), ..findings }),
+    }
+}
+
+impl Guess<'_> {
+    fn run(&mut self, known: &[u32]) -> Flow {
+        if !self.subject.is_one_heap() {
+            self.by_rows()?;
+            if self.findings.pattern.is_some() || !self.subject.drop_features() || !self.subject.is_one_heap() {
+                return Ok(());
+            }
+        }
+        let found = |&value: &u32| Some(Found { outcome: Outcome::for_mover(value != 0), number: Some(value.into()) });
+        self.by_heaps(known.iter().map(found).collect())
+    }
+
+    /// A share of the time, in hundredths.
+    fn share(&self, percent: u32) -> Duration {
+        self.patience / 100 * percent
+    }
+
+    /// A share of the time for a step that gains little from more than the usual.
+    fn brief(&self, percent: u32) -> Duration {
+        self.patience.min(2 * PATIENCE) / 100 * percent
+    }
+
+    /// The quantities still worth a formula, best first.
+    fn quantities(&self) -> Vec<Quantity> {
+        let number = if self.subject.solver.features().scoring { Quantity::Score } else { Quantity::Grundy };
+        let settled = self.aim.outcome_will_do && self.findings.pattern.is_some();
+        let has_number = !settled && (number == Quantity::Score || self.subject.adds_by_xor());
+        let outcome = !self.aim.for_sums && self.findings.pattern.is_none();
+        has_number.then_some(number).into_iter().chain(outcome.then_some(Quantity::Outcome)).collect()
+    }
+
+    /// The formula of a fit, unless it has been tested before or can't serve the aim.
+    fn untested(&mut self, fit: Fit, quantity: Quantity, draws: bool) -> Option<Formula> {
+        let serves = fit.tally.is_some() || !self.aim.countable;
+        (serves && self.tested.insert((fit.body.clone(), quantity == Quantity::Outcome)))
+            .then(|| fit.into_formula(self.subject.signature.clone(), quantity, draws || self.subject.is_sided()))
+    }
+
+    fn refute(&mut self, formula: &Formula, input: Literal) {
+        let about = if formula.quantity == Quantity::Outcome { "outcomes" } else { "values" };
+        let pattern = format!("{about}: {}", formula.summary);
+        if self.findings.refuted.iter().all(|earlier| earlier.pattern != pattern) {
+            self.findings.refuted.push(Refutation { pattern, input });
+        }
+    }
+
+    /// The one-step tests that a formula passes, or `None` if it fails one.
+    fn probe(&mut self, formula: &Formula, from: i128) -> Result<Option<Probed>> {
+        let mut probed = self.subject.probe(formula, from, self.budget)?;
+        Ok(probed.failure.take().map(|input| self.refute(formula, input)).is_none().then_some(probed))
+    }
+}
+
+/// Every pattern in the terms, simplest first.
+fn sequence_fits(terms: &Terms, effort: Effort, hints: &Hints, budget: &Budget) -> Result<Vec<Fit>> {
+    let mut fits = sequence::fits(terms, budget)?;
+    let arguments: Vec<_> =
+        sequence::known(terms).take(MOST_SYNTHESISED).map(|(at, value)| ([Value::Int(at as i128)], value)).collect();
+    let rows: Vec<Row> = arguments.iter().map(|(argument, value)| (argument.as_slice(), *value)).collect();
+    fits.extend(synthesis::fits(&Task { kinds: &[Kind::Int], rows: &rows, hints }, effort, budget)?);
+    Ok(by_cost(fits))
+}

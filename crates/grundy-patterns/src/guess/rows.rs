@@ -1,0 +1,178 @@
+//! The guess for inputs of any shape: rounds of ever larger inputs, each a test of the round before.
+
+use grundy_core::{Evidence, Flow, Literal, Outcome, Result};
+
+use super::{Guess, Pattern, Seen, Tests, WELL_PROBED, sequence_fits};
+use crate::fit::{Fit, by_cost};
+use crate::formula::{Evaluator, Expr, Formula, Kind, Quantity, WINS_AT_ONCE, join_input};
+use crate::sequence;
+use crate::several::{self, lattice, slices};
+use crate::subject::{Probed, Rows};
+use crate::synthesis::{self, Effort, Row, Task};
+
+/// How many rounds the finders are shown. One more is gathered to test what they find in the last.
+const ROUNDS: u32 = 3;
+
+/// The fewest rows that a formula is fitted to, and the fewest further ones that it must give.
+const LEAST_ROWS: usize = 24;
+
+/// A way to look for formulas.
+#[derive(Clone, Copy)]
+enum Stage {
+    Synthesis(Effort),
+    Slices,
+}
+
+impl Guess<'_> {
+    pub(super) fn by_rows(&mut self) -> Flow {
+        let mut rows = Rows::new(self.budget);
+        let result = self.row_rounds(&mut rows);
+        if let Some(mut pattern) = self.findings.pattern.take() {
+            pattern.tests.held_out = rows.rows.len() as u64 - pattern.tests.fitted;
+            pattern.evidence = pattern.tests.evidence(true);
+            self.findings.pattern = self.gives(&pattern.formula, &rows).then_some(pattern);
+        }
+        self.findings.seen = Seen::of(rows.rows.into_iter().map(|row| (row.input, row.found)));
+        result
+    }
+
+    fn row_rounds(&mut self, rows: &mut Rows) -> Flow {
+        self.gather(rows, 1)?;
+        self.value_items()?;
+        let mut before = 0;
+        for round in 1..=ROUNDS {
+            self.gather(rows, round)?;
+            let shown = rows.rows.len();
+            if shown < LEAST_ROWS.max(before + before / 8) {
+                break;
+            }
+            before = shown;
+            let stages = [Stage::Synthesis(Effort::Modest), Stage::Slices, Stage::Synthesis(Effort::Thorough)];
+            for (at, stage) in stages.into_iter().enumerate().filter(|&(at, _)| at != 1 || round == 1) {
+                for quantity in self.quantities() {
+                    let fits = self.row_fits(stage, quantity, &rows.rows[..shown])?;
+                    let found = self.accept_first(fits, quantity, (round, shown), rows)?;
+                    if found && (quantity != Quantity::Outcome || self.quantities().is_empty()) {
+                        return Ok(());
+                    }
+                }
+                if at == 0 && round > 1 && self.findings.pattern.is_some() && self.subject.signature.kinds().len() == 1
+                {
+                    return Ok(());
+                }
+            }
+            if round > 1 && self.findings.pattern.is_some() {
+                break;
+            }
+        }
+        self.budget.check()
+    }
+
+    /// Gathers rounds until there are `rounds`.
+    fn gather(&mut self, rows: &mut Rows, rounds: u32) -> Flow {
+        while rows.rounds < rounds {
+            rows.gather(self.subject, self.share(8 + 2 * rows.rounds), self.budget)?;
+        }
+        Ok(())
+    }
+
+    /// Offers the finders the pattern of a single item, where the input is one list.
+    fn value_items(&mut self) -> Flow {
+        for (by_index, terms) in self.subject.unit_values(self.brief(4), self.budget)? {
+            let mut evaluator = Evaluator::quick().with_sieve(1 << 10);
+            let fits = sequence_fits(&terms[..terms.len() * 2 / 3], Effort::Glance, &self.hints, self.budget)?;
+            let holds =
+                |fit: &Fit| fit.limit.is_none() && sequence::misses(&fit.body, &terms, &mut evaluator).next().is_none();
+            let Some(value) = fits.into_iter().find(holds).map(|fit| fit.body) else { continue };
+            let body = if by_index { Expr::Item % 2 * value.at(Expr::Index) } else { value.at(Expr::Item) };
+            if !matches!(value, Expr::Int(_)) && !self.hints.item_values.contains(&body) {
+                self.hints.item_values.push(body);
+            }
+        }
+        Ok(())
+    }
+
+    fn row_fits(&mut self, stage: Stage, quantity: Quantity, shown: &[crate::subject::Row]) -> Result<Vec<Fit>> {
+        let row = |row: &'_ crate::subject::Row| row.found.value(quantity).map(i128::from);
+        let usable = |value: &i128| quantity != Quantity::Grundy || self.aim.for_sums || *value != WINS_AT_ONCE;
+        let rows: Option<Vec<Row>> =
+            shown.iter().map(|own| Some((own.arguments.as_slice(), row(own).filter(usable)?))).collect();
+        let (Some(rows), kinds) = (rows, self.subject.signature.kinds()) else { return Ok(Vec::new()) };
+        let task = Task { kinds: &kinds, rows: &rows, hints: &self.hints };
+        let integers = self.subject.signature.features.is_empty() && kinds.iter().all(|&kind| kind == Kind::Int);
+        let mut fits = Vec::new();
+        match stage {
+            Stage::Synthesis(effort) => {
+                self.findings.note_tried(&synthesis::CLASSES[..if integers { 1 } else { 2 }]);
+                fits = synthesis::fits(&task, effort, self.budget)?;
+                fits.extend((integers && effort == Effort::Modest).then(|| lattice::fit(&rows)).flatten());
+            }
+            Stage::Slices if integers => {
+                self.findings.note_tried(&several::CLASSES);
+                for axis in 0..kinds.len() {
+                    let fit = self.subject.within(
+                        self.patience / 4 / kinds.len().min(2) as u32,
+                        self.budget,
+                        |subject, slice| {
+                            let input = |point: &[i128]| join_input(point.iter().copied().map(Literal::from).collect());
+                            let mut oracle = |point: &[i128]| {
+                                Ok(subject.search(&input(point))?.and_then(|found| found.value(quantity)))
+                            };
+                            slices::fit(&task, axis, &mut oracle, slice)
+                        },
+                    )?;
+                    fits.extend(fit.flatten());
+                }
+            }
+            Stage::Slices => {}
+        }
+        Ok(by_cost(fits))
+    }
+
+    /// Keeps the first fit that survives. Returns whether one did.
+    fn accept_first(
+        &mut self,
+        fits: Vec<Fit>,
+        quantity: Quantity,
+        (round, shown): (u32, usize),
+        rows: &mut Rows,
+    ) -> Result<bool> {
+        let draws = rows.rows.iter().any(|row| row.found.outcome == Outcome::Draw);
+        for fit in fits {
+            let Some(formula) = self.untested(fit, quantity, draws) else { continue };
+            if let Some(probed) = self.holds(&formula, (round, shown), rows)? {
+                let tests = Tests::new(shown, shown, &probed);
+                self.findings.pattern =
+                    Some(Pattern { formula, evidence: Evidence::Searched, tests, valid_from: None });
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn holds(&mut self, formula: &Formula, (round, shown): (u32, usize), rows: &mut Rows) -> Result<Option<Probed>> {
+        if !self.gives(formula, rows) {
+            return Ok(None);
+        }
+        self.gather(rows, round + 1)?;
+        if !self.gives(formula, rows) {
+            return Ok(None);
+        }
+        let Some(probed) = self.probe(formula, i128::from(rows.next_size).max(4))? else { return Ok(None) };
+        if probed.complete < WELL_PROBED {
+            self.gather(rows, (round + 2).min(ROUNDS + 1))?;
+        }
+        let enough = rows.rows.len() >= shown + LEAST_ROWS || probed.complete >= WELL_PROBED;
+        Ok((enough && self.gives(formula, rows)).then_some(probed))
+    }
+
+    /// Whether a formula gives every row.
+    fn gives(&mut self, formula: &Formula, rows: &Rows) -> bool {
+        let mut evaluator = Evaluator::quick().with_sieve(1 << 16);
+        let miss = rows.rows.iter().find(|row| {
+            let value = row.found.value(formula.quantity).map(i128::from);
+            value.is_none() || evaluator.value(&formula.body, &row.arguments).ok() != value
+        });
+        miss.map(|row| self.refute(formula, row.input.clone())).is_none()
+    }
+}

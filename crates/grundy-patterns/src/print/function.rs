@@ -1,0 +1,181 @@
+//! Writes one function in a dialect: a list of cases, each of which returns or starts again.
+
+use super::Dialect::{Cpp, Math, Python, Rust};
+use super::expression::Writer;
+use super::routines::mentions;
+use crate::formula::{Expr, Kind, OUTCOMES, coded_outcome};
+
+/// What a function gives back.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Returns {
+    /// An integer of up to 128 bits.
+    Int,
+    /// An integer no larger than the arguments.
+    Word,
+    Truth,
+    Letter,
+}
+
+/// A function whose name and argument names the writer holds.
+pub struct Definition<'a> {
+    /// The kinds of the arguments that callers pass.
+    pub kinds: &'a [Kind],
+    pub returns: Returns,
+    /// Statements that come first.
+    pub opening: Vec<String>,
+    pub body: &'a Expr,
+}
+
+/// The conditions of a body in order, each with its result; the last has no condition.
+fn cases(mut body: &Expr) -> Vec<(Option<&Expr>, &Expr)> {
+    let mut cases = Vec::new();
+    while let Expr::If(test, then, otherwise) = body {
+        cases.push((Some(&**test), &**then));
+        body = otherwise;
+    }
+    cases.push((None, body));
+    cases
+}
+
+fn loops(body: &Expr) -> bool {
+    matches!(body, Expr::Recur(_)) || matches!(body, Expr::If(_, then, otherwise) if loops(then) || loops(otherwise))
+}
+
+fn indented(lines: Vec<String>) -> impl Iterator<Item = String> {
+    lines.into_iter().map(|line| format!("    {line}"))
+}
+
+impl Writer {
+    pub fn define(&mut self, definition: Definition) -> String {
+        if self.dialect == Math {
+            return self.define_by_cases(&definition);
+        }
+        let looped = loops(definition.body);
+        let mut lines = self.statements(definition.body, definition.returns, !looped);
+        if looped {
+            lines = self.block(["while True", "while (true)", "loop"].map(String::from), lines);
+        }
+        let lines = [definition.opening.clone(), lines].concat();
+        let heading = self.heading(&definition, &lines.join("\n"));
+        self.block([(); 3].map(|()| heading.clone()), lines).join("\n")
+    }
+
+    fn block(&self, [python, cpp, rust]: [String; 3], lines: Vec<String>) -> Vec<String> {
+        let (open, close) = match self.dialect {
+            Math | Python => (format!("{python}:"), None),
+            Cpp => (format!("{cpp} {{"), Some("}".into())),
+            Rust => (format!("{rust} {{"), Some("}".into())),
+        };
+        [open].into_iter().chain(indented(lines)).chain(close).collect()
+    }
+
+    fn heading(&self, definition: &Definition, code: &str) -> String {
+        let argument = |(name, kind): (&String, &Kind)| match (self.dialect, kind) {
+            (Math | Python, _) => Some(name.clone()),
+            (_, Kind::Opaque) => None,
+            (Cpp, Kind::Int) => Some(format!("Int {name}")),
+            (Cpp, Kind::Text) => Some(format!("const std::string& {name}_text")),
+            (Cpp, Kind::Grid) => Some(format!("const std::vector<List>& {name}")),
+            (Cpp, _) => Some(format!("List {name}")),
+            (Rust, kind) => {
+                let assigns = |line: &str| line.split_once(" = ").is_some_and(|(names, _)| mentions(names, name));
+                let reassigned = *kind == Kind::Int && code.lines().any(assigns);
+                let prefix = if reassigned { "mut " } else { ["_", ""][usize::from(mentions(code, name))] };
+                let kind = match kind {
+                    Kind::Int => "i128",
+                    Kind::Text => "&str",
+                    Kind::Grid => "&[Vec<i128>]",
+                    _ => "&[i128]",
+                };
+                Some(format!("{prefix}{name}: {kind}"))
+            }
+        };
+        let arguments = self.variables.iter().zip(definition.kinds).filter_map(argument).collect::<Vec<_>>().join(", ");
+        let (cpp, rust) = match definition.returns {
+            Returns::Int => ("Int", "i128"),
+            Returns::Word => ("long long", "i128"),
+            Returns::Truth => ("bool", "bool"),
+            Returns::Letter => ("char", "char"),
+        };
+        match self.dialect {
+            Math | Python => format!("def {}({arguments})", self.function),
+            Cpp => format!("{cpp} {}({arguments})", self.function),
+            Rust => format!("fn {}({arguments}) -> {rust}", self.function),
+        }
+    }
+
+    /// The statements of a body; `last` says that nothing follows them in the function.
+    fn statements(&mut self, body: &Expr, returns: Returns, last: bool) -> Vec<String> {
+        let end = if self.dialect == Python { "" } else { ";" };
+        let mut lines = Vec::new();
+        for (test, result) in cases(body) {
+            match (test, result) {
+                (Some(test), _) => {
+                    let test = self.test(test);
+                    let mut inner = self.statements(result, returns, false);
+                    if loops(result) {
+                        inner.push(format!("continue{end}"));
+                    }
+                    lines.extend(
+                        self.block([format!("if {test}"), format!("if ({test})"), format!("if {test}")], inner),
+                    );
+                }
+                (None, Expr::Recur(arguments)) => lines.push(self.assignment(arguments) + end),
+                (None, _) if last && self.dialect == Rust => lines.push(self.result(result, returns)),
+                (None, _) => lines.push(format!("return {}{end}", self.result(result, returns))),
+            }
+        }
+        lines
+    }
+
+    /// Gives the arguments their values for the next time round.
+    fn assignment(&mut self, arguments: &[Expr]) -> String {
+        let values = self.each(arguments);
+        let changed = self.variables.iter().cloned().zip(values).filter(|(name, value)| name != value);
+        let (names, values): (Vec<_>, Vec<_>) = changed.unzip();
+        let (several, names, values) = (names.len() > 1, names.join(", "), values.join(", "));
+        match self.dialect {
+            Cpp if several => format!("std::tie({names}) = std::make_tuple({values})"),
+            Rust if several => format!("({names}) = ({values})"),
+            _ => format!("{names} = {values}"),
+        }
+    }
+
+    fn result(&mut self, result: &Expr, returns: Returns) -> String {
+        let letters: String = OUTCOMES.iter().map(|outcome| outcome.letter()).collect();
+        match (returns, result) {
+            (Returns::Int | Returns::Word, _) => self.int(result),
+            (Returns::Truth, _) => self.test(result),
+            (Returns::Letter, Expr::Int(code)) => {
+                let letter = coded_outcome(*code).map_or("?", |outcome| outcome.letter());
+                match self.dialect {
+                    Math => letter.into(),
+                    Python => format!("\"{letter}\""),
+                    Cpp | Rust => format!("'{letter}'"),
+                }
+            }
+            (Returns::Letter, _) => match self.dialect {
+                Rust => format!("char::from(b\"{letters}\"[({}) as usize])", self.int(result)),
+                _ => format!("\"{letters}\"[{}]", self.int(result)),
+            },
+        }
+    }
+
+    fn define_by_cases(&mut self, definition: &Definition) -> String {
+        let heading = format!("{}({})", self.function, self.variables[..definition.kinds.len()].join(", "));
+        let mut lines = Vec::new();
+        for (test, result) in cases(definition.body) {
+            let result = match result {
+                Expr::Recur(_) => self.int(result),
+                _ => self.result(result, definition.returns),
+            };
+            lines.push((result, test.map_or_else(|| "otherwise".into(), |test| format!("if {}", self.test(test)))));
+        }
+        if let [(only, _)] = lines.as_slice() {
+            return format!("{heading} {} {only}", if definition.returns == Returns::Truth { "⇔" } else { "=" });
+        }
+        let width = lines.iter().map(|(result, _)| result.chars().count()).filter(|&width| width <= 40).max();
+        let lines = lines.iter().map(|(result, test)| format!("{result:0$}   {test}", width.unwrap_or(0)));
+        [format!("{heading} =")].into_iter().chain(indented(lines.collect())).collect::<Vec<_>>().join("\n")
+    }
+}

@@ -1,0 +1,182 @@
+//! Answers a question from a pattern, with the winning moves that can be found.
+
+use std::collections::hash_map::Entry;
+use std::time::Duration;
+
+use foldhash::{HashMap, HashSet};
+use grundy_core::text::shortened;
+use grundy_core::{
+    Budget, Destination, Error, ErrorKind, Flow, Key, Literal, Options, Outcome, Question, Result, Side, Solution,
+    Target, WinningMove, key, nim_sum_lines,
+};
+
+use crate::formula::{Evaluator, Formula, Quantity, WINS_AT_ONCE};
+use crate::guess::Pattern;
+use crate::subject::Subject;
+use crate::subject::step::{ENDS, Step, add_values, has_negative};
+
+/// The most options of one part that are looked through, unless all moves are asked for.
+const MOST_OPTIONS: usize = 200_000;
+
+/// The time for finding moves, unless all are asked for.
+const TIME_FOR_MOVES: Duration = Duration::from_secs(2);
+
+/// The winning moves found so far.
+#[derive(Default)]
+struct Moves {
+    /// How many options may be looked through.
+    most_options: usize,
+    found: Vec<WinningMove>,
+    /// Every option of every part was listed and valued.
+    complete: bool,
+    /// A position whose options show that the formula is wrong.
+    contradiction: Option<Literal>,
+}
+
+/// The options of one part.
+struct Listing {
+    worths: Vec<i128>,
+    winning: Vec<Destination>,
+    /// Whether every option was listed and valued.
+    all: bool,
+}
+
+impl Subject {
+    /// The value that a pattern gives an input, or `None` if the input is not valid.
+    pub fn value(&mut self, pattern: &Pattern, input: &Literal, budget: &Budget) -> Result<Option<i128>> {
+        if !self.solver.rules().valid(input, budget)? {
+            return Ok(None);
+        }
+        let Some(arguments) = self.arguments(input, budget)?.filter(|_| !has_negative(input)) else {
+            let message = format!("the pattern does not cover the input {}", shortened(input, 80));
+            return Err(Error::new(ErrorKind::Limit, message)
+                .with_note("it takes integers from 0 to 2^127 - 1, and parameters with defaults left out"));
+        };
+        pattern.formula.value(&arguments, &mut Evaluator::patient(budget), budget).map(Some)
+    }
+
+    /// Answers a question. Several inputs need a formula for the Grundy value.
+    pub fn solve(&mut self, pattern: &Pattern, question: &Question, budget: &Budget) -> Result<Solution> {
+        let (formula, mut values) = (&pattern.formula, Vec::new());
+        for input in &question.inputs {
+            let message = || format!("the pattern is for valid inputs, and `valid` rejects {}", shortened(input, 80));
+            values.push(self.value(pattern, input, budget)?.ok_or_else(|| Error::new(ErrorKind::Limit, message()))?);
+        }
+        let total = values.iter().copied().reduce(add_values).unwrap_or(0);
+        let mut solution = Solution::new(formula.outcome(total), pattern.evidence_of_use());
+        solution.grundy = total.try_into().ok().filter(|_| formula.quantity == Quantity::Grundy);
+        solution.score = (formula.quantity == Quantity::Score).then(|| total.into());
+        let features = self.solver.features();
+        solution.first = self.solver.first().or((features.partisan && features.scoring).then_some(Side::Left));
+        solution.parts = question.inputs.clone();
+        let (mut moves, time) = (Moves::default(), if question.all_moves { Duration::MAX } else { TIME_FOR_MOVES });
+        self.within(time, budget, |subject, slice| {
+            let parts = subject.solver.start(&question.inputs)?;
+            solution.parts = parts.iter().map(|part| key::unpack(part)).collect();
+            moves.most_options = if question.all_moves { usize::MAX } else { MOST_OPTIONS };
+            subject.find_moves(formula, &parts, total, &mut moves, slice)
+        })?;
+        if let Some(position) = moves.contradiction {
+            let message = format!("the pattern ({}) fails at {}", formula.summary, shortened(position, 80));
+            return Err(Error::new(ErrorKind::Limit, message).with_note("try `--method search`"));
+        }
+        solution.set_moves(moves.found, moves.complete || solution.outcome == Outcome::Previous, question.move_limit());
+        if question.explain {
+            solution.explanation = explanation(formula, &question.inputs, &values);
+        }
+        Ok(solution)
+    }
+
+    /// Finds the moves that win a sum of parts whose value is `total`.
+    fn find_moves(
+        &mut self,
+        formula: &Formula,
+        parts: &[Key],
+        total: i128,
+        moves: &mut Moves,
+        budget: &Budget,
+    ) -> Flow {
+        let (steps, grundy) = (Step::all(self, formula.quantity), formula.quantity == Quantity::Grundy);
+        if steps.is_empty() || parts.len() > 1 && !grundy {
+            return Ok(());
+        }
+        // Where one part offers a win at once, a move elsewhere may win too, but the values don't say.
+        let mut complete = !(grundy && total == WINS_AT_ONCE);
+        for step in steps {
+            let mut by_part = HashMap::default();
+            for (index, part) in parts.iter().enumerate() {
+                let own = (parts.len() == 1).then_some(total);
+                let own = own.or_else(|| self.value_of(formula, part, &mut Evaluator::quick(), budget));
+                let Some(own) = own else { return Ok(()) };
+                let wins = |worth| if grundy { worth == ENDS || total > 0 && worth == own ^ total } else { worth > 0 };
+                let listing = match by_part.entry(part) {
+                    Entry::Occupied(known) => known.into_mut(),
+                    Entry::Vacant(new) => {
+                        let limit = moves.most_options.div_ceil(parts.len().min(100));
+                        new.insert(self.listing(formula, step, part, limit, wins, budget)?)
+                    }
+                };
+                if step.allows(own, &listing.worths, listing.all) == Some(false) {
+                    moves.contradiction = Some(key::unpack(part));
+                }
+                complete &= listing.all;
+                let made = listing.winning.iter().map(|to| WinningMove::towards(index, to.clone()));
+                moves.found.extend(made.map(|made| if self.is_sided() { made.by(step.mover) } else { made }));
+            }
+        }
+        moves.complete = complete;
+        Ok(())
+    }
+
+    /// Values about `limit` options of a part, and keeps those whose worth `wins`.
+    fn listing(
+        &mut self,
+        formula: &Formula,
+        step: Step,
+        part: &[u64],
+        limit: usize,
+        wins: impl Fn(i128) -> bool,
+        budget: &Budget,
+    ) -> Result<Listing> {
+        let (mut options, mut evaluator, mut seen) = (Options::new(budget), Evaluator::quick(), HashSet::default());
+        let all = self.solver.rules().sample(part, step.mover, limit, 0, &mut options, budget)?;
+        let mut listing = Listing { worths: Vec::new(), winning: Vec::new(), all };
+        for choice in options.iter() {
+            if budget.check().is_err() {
+                return Ok(Listing { all: false, ..listing });
+            }
+            let worth = step.worth(choice, |part| self.value_of(formula, part, &mut evaluator, budget));
+            listing.all &= worth.is_some();
+            listing.worths.extend(worth);
+            if worth.is_some_and(&wins) && seen.insert(unordered(choice.to)) {
+                listing.winning.push(destination(choice.to));
+            }
+        }
+        Ok(listing)
+    }
+}
+
+fn destination(to: Target) -> Destination {
+    match to {
+        Target::Win => Destination::Win,
+        Target::Draw => Destination::Draw,
+        Target::Parts(parts) => Destination::Parts(parts.map(key::unpack).collect()),
+    }
+}
+
+fn unordered(to: Target) -> Destination {
+    let mut destination = destination(to);
+    if let Destination::Parts(parts) = &mut destination {
+        parts.sort();
+    }
+    destination
+}
+
+fn explanation(formula: &Formula, inputs: &[Literal], values: &[i128]) -> Vec<String> {
+    let mut lines = vec![format!("The pattern gives {}:", formula.meaning())];
+    lines.extend(formula.mathematics().lines().map(|line| format!("  {line}")));
+    let parts: Option<Vec<_>> =
+        inputs.iter().zip(values).map(|(input, &value)| Some((input.clone(), value.try_into().ok()?))).collect();
+    lines.extend(parts.filter(|_| formula.quantity == Quantity::Grundy).iter().flat_map(|parts| nim_sum_lines(parts)));
+    lines
+}

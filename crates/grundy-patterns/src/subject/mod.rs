@@ -1,0 +1,208 @@
+//! The game whose pattern is sought: its values by search, and its rules for testing.
+
+mod heaps;
+mod items;
+mod probe;
+mod random;
+mod rows;
+pub mod step;
+mod thresholds;
+
+use std::time::Duration;
+
+use grundy_core::text::shortened;
+use grundy_core::{
+    Budget, Destination, Error, ErrorKind, Features, Flow, Literal, Outcome, Parameter, Result, Shape, Side, Solver,
+    Want,
+};
+pub use heaps::Heaps;
+pub use probe::Probed;
+pub use rows::{Row, Rows};
+
+use crate::formula::{Kind, Quantity, Signature, Value, WINS_AT_ONCE, outcome_code, split_input};
+
+/// Computes a quantity from an input.
+type Evaluate = Box<dyn FnMut(&Literal, &Budget) -> Result<Literal>>;
+
+/// A quantity that the user offers to build on.
+pub struct Feature {
+    /// Its Python text.
+    pub text: String,
+    /// Its value at an input.
+    pub evaluate: Evaluate,
+}
+
+/// A game, ready to be guessed and then answered by its pattern.
+pub struct Subject {
+    pub(crate) solver: Solver,
+    pub(crate) signature: Signature,
+    features: Vec<Feature>,
+    /// Integers that the rules mention.
+    pub(crate) constants: Vec<i128>,
+    /// The game lists its own inputs.
+    has_examples: bool,
+    /// Every position is an input.
+    direct: bool,
+    /// Some random input was not valid.
+    pub(crate) met_invalid: bool,
+    pub(crate) warnings: Vec<String>,
+}
+
+/// What search found for one input.
+#[derive(Clone, Copy, Debug)]
+pub struct Found {
+    pub outcome: Outcome,
+    /// The score, the Grundy value, or the mark of a position that the mover wins at once.
+    pub number: Option<i64>,
+}
+
+impl Found {
+    pub fn value(self, quantity: Quantity) -> Option<i64> {
+        if quantity == Quantity::Outcome { Some(outcome_code(self.outcome) as i64) } else { self.number }
+    }
+}
+
+impl Subject {
+    /// The parameters that a formula takes: all, if the game lists examples, else those without defaults.
+    pub fn parameters(solver: &mut Solver, budget: &Budget) -> Result<Vec<Parameter>> {
+        let mut parameters = solver.rules().parameters();
+        let required = parameters.iter().take_while(|parameter| parameter.default.is_none()).count().max(1);
+        let examples = first_examples(solver, budget)?.unwrap_or_default();
+        if examples.is_empty() || !examples.iter().all(|example| split_input(example, parameters.len()).is_some()) {
+            parameters.truncate(required);
+        }
+        Ok(parameters)
+    }
+
+    /// `features` take inputs of [`Subject::parameters`], and `constants` are integers that the rules mention.
+    pub fn new(mut solver: Solver, features: Vec<Feature>, constants: Vec<i128>, budget: &Budget) -> Result<Self> {
+        let parameters = Self::parameters(&mut solver, budget)?;
+        let examples = first_examples(&mut solver, budget)?;
+        if examples.is_none() {
+            // This names any parameter whose values can't be listed.
+            grundy_core::Inputs::new(solver.rules(), &[], &[1], budget)?;
+        }
+        let kind = |(at, parameter): (usize, &Parameter)| match (parameter.shape, &examples) {
+            (Shape::Multiset, _) => Kind::Multiset,
+            (_, Some(all)) => Kind::of(all.iter().filter_map(|input| split_input(input, parameters.len())?.get(at))),
+            (Shape::Int, None) => Kind::Int,
+            (_, None) => Kind::Tuple,
+        };
+        let named = parameters.iter().enumerate().map(|entry| (entry.1.name.clone(), kind(entry))).collect();
+        let texts = features.iter().map(|feature| feature.text.clone()).collect();
+        let direct = !solver.rules().has_start() && parameters.len() == solver.rules().parameters().len();
+        Ok(Self {
+            solver,
+            signature: Signature { parameters: named, features: texts },
+            features,
+            constants,
+            has_examples: examples.is_some(),
+            direct,
+            met_invalid: false,
+            warnings: Vec::new(),
+        })
+    }
+
+    /// Whether an input is one integer, with nothing offered beside it.
+    pub(crate) fn is_one_heap(&self) -> bool {
+        self.signature.kinds() == [Kind::Int] && !self.has_examples
+    }
+
+    /// Leaves the features out of later formulas. Returns whether there were any.
+    pub(crate) fn drop_features(&mut self) -> bool {
+        self.signature.features.clear();
+        !std::mem::take(&mut self.features).is_empty()
+    }
+
+    /// Whether positions have Grundy values, as far as the conventions say.
+    pub(crate) fn adds_by_xor(&self) -> bool {
+        self.solver.features() == Features::default()
+    }
+
+    /// Whether an outcome says who wins for each starter.
+    pub(crate) fn is_sided(&self) -> bool {
+        let features = self.solver.features();
+        features.partisan && !features.scoring && self.solver.first().is_none()
+    }
+
+    /// The arguments of a formula at an input, if it has their shape.
+    pub(crate) fn arguments(&mut self, input: &Literal, budget: &Budget) -> Result<Option<Vec<Value>>> {
+        let Some(mut arguments) = self.signature.read(input) else { return Ok(None) };
+        for feature in &mut self.features {
+            let at_input = |error: Error| error.with_note(format!("`--feature` was given {}", shortened(input, 80)));
+            let value = (feature.evaluate)(input, budget).map_err(at_input)?;
+            let misfit = || Error::input(format!("a feature must be an integer, and {} is not", shortened(&value, 80)));
+            arguments.push(Kind::Int.read(&value).ok_or_else(|| at_input(misfit()))?);
+        }
+        Ok(Some(arguments))
+    }
+
+    /// Searches an input under the solver's budget. `None` means that it is not valid.
+    ///
+    /// Rules often leave 0 and the empty tuple unconsidered, so a failure there only skips the input.
+    pub(crate) fn search(&mut self, input: &Literal) -> Result<Option<Found>> {
+        match self.search_strictly(input) {
+            Err(error) if !error.is_limit() && is_degenerate(input) => {
+                if self.warnings.is_empty() {
+                    let (input, cause) = (shortened(input, 80), error.message());
+                    self.warnings.push(format!("skipped inputs such as {input}, on which the rules fail: {cause}"));
+                }
+                Ok(None)
+            }
+            result => result,
+        }
+    }
+
+    fn search_strictly(&mut self, input: &Literal) -> Result<Option<Found>> {
+        if !self.solver.valid(input)? {
+            return Ok(None);
+        }
+        let verdict = self.solver.verdict(input, Want::Value)?;
+        let mut number = verdict.grundy.map(|grundy| grundy.0.into()).or(verdict.score);
+        if number.is_none() && self.adds_by_xor() && verdict.outcome == Outcome::Next {
+            let parts = self.solver.start(std::slice::from_ref(input))?;
+            let wins = self.solver.moves(&parts, Side::Left)?.iter().any(|to| to.destination() == Destination::Win);
+            number = wins.then_some(WINS_AT_ONCE);
+        }
+        Ok(Some(Found { outcome: verdict.outcome, number: number.and_then(|number| number.try_into().ok()) }))
+    }
+
+    /// Runs `work` with the solver under a slice of the budget. `None` means that the slice, or memory, ran out.
+    pub(crate) fn within<T>(
+        &mut self,
+        time: Duration,
+        budget: &Budget,
+        work: impl FnOnce(&mut Self, &Budget) -> Result<T>,
+    ) -> Result<Option<T>> {
+        let slice = budget.slice(time);
+        self.solver.set_budget(&slice);
+        let result = work(self, &slice);
+        self.solver.set_budget(budget);
+        match result {
+            Err(error) if error.is_limit() => stop_if_cancelled(error).map(|()| None),
+            result => result.map(Some),
+        }
+    }
+}
+
+fn stop_if_cancelled(error: Error) -> Flow {
+    if error.kind() == ErrorKind::Cancelled { Err(error) } else { Ok(()) }
+}
+
+/// Whether an input holds a 0 or an empty tuple.
+fn is_degenerate(input: &Literal) -> bool {
+    *input == Literal::Int(0) || input.items().is_some_and(|items| items.is_empty() || items.iter().any(is_degenerate))
+}
+
+/// Enough of the smallest examples to tell their shape, if the game lists any.
+fn first_examples(solver: &mut Solver, budget: &Budget) -> Result<Option<Vec<Literal>>> {
+    let mut all = Vec::new();
+    for size in 0..12 {
+        let Some(examples) = solver.rules().examples(size, 20, budget)? else { return Ok(None) };
+        all.extend(examples);
+        if all.len() >= 30 {
+            break;
+        }
+    }
+    Ok(Some(all))
+}

@@ -1,0 +1,219 @@
+//! Tests a formula by the one-step rule at random positions of every magnitude.
+
+use std::time::Duration;
+
+use fastrand::Rng;
+use grundy_core::{Budget, Key, Literal, Options, Result, Target, key};
+
+use super::Subject;
+use super::step::{Step, add_values};
+use crate::formula::{Evaluator, Formula, Kind, Quantity, Value};
+
+/// The largest integer in a random position.
+const LARGEST: i128 = 1_000_000_000_000_000_000;
+
+/// The largest size of example that is asked for.
+const LARGEST_SIZE: i128 = 60;
+
+/// The most options that are listed for a position, while that is still all of them.
+const LISTED: usize = 12_000;
+
+/// How many options are sampled otherwise.
+const SAMPLED: usize = 250;
+
+/// The most options that are valued at one magnitude.
+const OPTIONS_PER_LEVEL: usize = 30_000;
+
+/// The time after which one magnitude is left. Rules may loop for as long as a position is large.
+const TIME_PER_LEVEL: Duration = Duration::from_millis(120);
+
+/// The memory that the rules may take for one random position.
+const MEMORY: usize = 64 << 20;
+
+/// How a formula fared.
+#[derive(Clone, Debug, Default)]
+pub struct Probed {
+    /// Positions that obeyed the rule with all their options.
+    pub complete: u64,
+    /// The largest integer in any of those.
+    pub complete_up_to: i128,
+    /// Positions that obeyed it as far as some of their options can show.
+    pub sampled: u64,
+    pub sampled_up_to: i128,
+    /// A position that broke it.
+    pub failure: Option<Literal>,
+}
+
+struct Prober<'a> {
+    subject: &'a mut Subject,
+    formula: &'a Formula,
+    steps: Vec<Step>,
+    evaluator: Evaluator,
+    random: Rng,
+    probed: Probed,
+    /// How many options to ask for.
+    limit: usize,
+    /// How many have been valued at this magnitude.
+    valued: usize,
+}
+
+impl Subject {
+    /// Tests a formula from the magnitude, or size of example, `from` upwards.
+    pub(crate) fn probe(&mut self, formula: &Formula, from: i128, budget: &Budget) -> Result<Probed> {
+        let (steps, evaluator) = (Step::all(self, formula.quantity), Evaluator::quick().with_sieve(1 << 16));
+        let (by_size, one_heap) = (self.has_examples, self.is_one_heap());
+        let top = if by_size { LARGEST_SIZE.max(4 * from) } else { formula.limit.unwrap_or(LARGEST).min(LARGEST) };
+        let (random, probed) = (Rng::with_seed(18), Probed::default());
+        let mut prober = Prober { subject: self, formula, steps, evaluator, random, probed, limit: LISTED, valued: 0 };
+        let larger = |&scale: &i128| {
+            let next = if by_size { scale + scale / 4 + 1 } else { scale * if scale < 1 << 12 { 2 } else { 8 } };
+            (scale < top).then_some(next.min(top))
+        };
+        let mut idle = 0;
+        for (level, scale) in std::iter::successors(Some(from.clamp(2, top)), larger).enumerate() {
+            let (slice, before) =
+                (budget.share(Some(TIME_PER_LEVEL), MEMORY.min(budget.memory_left()), 1), prober.count());
+            let landmarks = if level == 0 && one_heap { prober.subject.constants.clone() } else { Vec::new() };
+            prober.level(scale, &slice);
+            prober.landmarks(&landmarks, top, budget);
+            budget.check()?;
+            idle = if prober.count() == before { idle + 1 } else { 0 };
+            if prober.probed.failure.is_some() || idle == 3 || prober.steps.is_empty() {
+                break;
+            }
+        }
+        Ok(prober.probed)
+    }
+}
+
+impl Prober<'_> {
+    fn count(&self) -> u64 {
+        self.probed.complete + self.probed.sampled
+    }
+
+    /// Tests the heaps beside each large integer that the rules mention.
+    fn landmarks(&mut self, constants: &[i128], top: i128, budget: &Budget) {
+        for &constant in constants.iter().filter(|constant| (256..top).contains(*constant)) {
+            let slice = budget.share(Some(TIME_PER_LEVEL), MEMORY.min(budget.memory_left()), 1);
+            for heap in [constant, constant + 1, constant - 1] {
+                // Rules that fail there say nothing about the formula.
+                let _ = self.input(&heap.into(), &slice);
+            }
+        }
+    }
+
+    fn level(&mut self, scale: i128, budget: &Budget) {
+        let has_lists = self.subject.signature.kinds().iter().any(|&kind| kind != Kind::Int);
+        let positions = if self.subject.is_one_heap() {
+            40
+        } else if scale < 1 << 12 {
+            300
+        } else {
+            60
+        };
+        let mut examples = match self.subject.has_examples {
+            true => self.subject.solver.rules().examples(scale as u64, 2000, budget).ok().flatten().unwrap_or_default(),
+            false => Vec::new(),
+        };
+        self.random.shuffle(&mut examples);
+        let (before, mut tried) = (self.probed.complete, 0);
+        self.valued = 0;
+        for _ in 0..10 * positions {
+            let longest = if has_lists && self.random.bool() { 24 } else { 8 };
+            let input = match self.subject.has_examples {
+                true => examples.pop(),
+                false => Some(self.subject.random_input(scale, longest, &mut self.random)),
+            };
+            // Rules that fail at a made-up position say nothing about the formula.
+            tried += usize::from(input.is_some_and(|input| self.input(&input, budget).unwrap_or(true)));
+            let spent = tried == positions || self.valued > OPTIONS_PER_LEVEL || budget.check().is_err();
+            if spent || self.probed.failure.is_some() {
+                break;
+            }
+        }
+        let stays = self.probed.complete > before && scale < 1 << 32;
+        self.limit = if stays { LISTED } else { SAMPLED };
+    }
+
+    /// Tests an input, and then a position that the formula says a winner moves to. Returns whether it is valid.
+    fn input(&mut self, input: &Literal, budget: &Budget) -> Result<bool> {
+        if !self.subject.solver.rules().valid(input, budget)? {
+            self.subject.met_invalid = true;
+            return Ok(false);
+        }
+        let Some(arguments) = self.subject.arguments(input, budget)? else { return Ok(false) };
+        let size = arguments.iter().map(Value::magnitude).max().unwrap_or(0);
+        let value = match self.evaluator.value(&self.formula.body, &arguments) {
+            Ok(value) => value,
+            Err(crate::formula::Fault::TooCostly) => return Ok(true),
+            Err(crate::formula::Fault::Undefined) => return Ok(self.fail(input.clone())),
+        };
+        let parts = self.subject.solver.rules().start(input, budget)?;
+        let mut next = match parts.as_slice() {
+            [only] => Some((only.clone(), value)),
+            _ => self.one_of(&parts, input, value, budget),
+        };
+        for _ in 0..2 {
+            let Some((position, value)) = next.filter(|_| self.probed.failure.is_none()) else { break };
+            let own = self.subject.signature.read(&key::unpack(&position));
+            let size = own.and_then(|own| own.iter().map(Value::magnitude).max()).unwrap_or(size);
+            next = self.position(&position, value, size, budget)?;
+        }
+        Ok(true)
+    }
+
+    fn fail(&mut self, position: Literal) -> bool {
+        self.probed.failure.get_or_insert(position);
+        true
+    }
+
+    fn value_of(&mut self, position: &[u64], budget: &Budget) -> Option<i128> {
+        self.subject.value_of(self.formula, position, &mut self.evaluator, budget)
+    }
+
+    /// Tests that the values of the parts add up to that of their sum, and gives one of them to test further.
+    fn one_of(&mut self, parts: &[Key], input: &Literal, value: i128, budget: &Budget) -> Option<(Key, i128)> {
+        let values: Vec<i128> = parts.iter().map(|part| self.value_of(part, budget)).collect::<Option<_>>()?;
+        if self.formula.quantity == Quantity::Grundy && values.iter().copied().fold(0, add_values) != value {
+            self.fail(input.clone());
+        }
+        self.random.choice(0..parts.len()).map(|at| (parts[at].clone(), values[at]))
+    }
+
+    /// Tests one position. Gives an option of value 0 if it has one, as those are rare and the best test.
+    fn position(&mut self, position: &[u64], value: i128, size: i128, budget: &Budget) -> Result<Option<(Key, i128)>> {
+        let (mut options, mut next) = (Options::new(budget), None);
+        for step in self.steps.clone() {
+            options.clear();
+            let (limit, seed) =
+                (if self.valued < OPTIONS_PER_LEVEL / 2 { self.limit } else { SAMPLED }, self.random.u64(..));
+            let listed = self.subject.solver.rules().sample(position, step.mover, limit, seed, &mut options, budget)?;
+            let (mut worths, mut all) = (Vec::new(), listed);
+            for choice in options.iter().take(if listed { usize::MAX } else { 2 * SAMPLED }) {
+                budget.check()?;
+                self.valued += 1;
+                let mut last = None;
+                let worth = step.worth(choice, |part| {
+                    last = self.value_of(part, budget);
+                    last
+                });
+                worths.extend(worth);
+                all &= worth.is_some();
+                if let (Some(0), Target::Parts(parts)) = (last, choice.to) {
+                    next = parts.last().map(|part| (Key::from_slice(part), 0));
+                }
+            }
+            if !listed {
+                self.limit = SAMPLED.max(self.limit / 2);
+            }
+            let Probed { complete, complete_up_to, sampled, sampled_up_to, .. } = &mut self.probed;
+            match (step.allows(value, &worths, all), all) {
+                (Some(false), _) => drop(self.fail(key::unpack(position))),
+                (Some(true), true) => (*complete, *complete_up_to) = (*complete + 1, size.max(*complete_up_to)),
+                (Some(true), false) => (*sampled, *sampled_up_to) = (*sampled + 1, size.max(*sampled_up_to)),
+                (None, _) => {}
+            }
+        }
+        Ok(next)
+    }
+}
