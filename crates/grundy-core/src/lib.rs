@@ -29,6 +29,6 @@ pub use literal::Literal;
 pub use nimber::Nimber;
 pub use outcome::{Outcome, Side};
 pub use rules::{Choice, Features, Moves, Opener, Options, Parameter, Parts, Position, Rules, Ruleset, Shape, Target};
-pub use rules::{opener_of, record};
+pub use rules::{Regularity, opener_of, record};
 pub use search::{Move, Solver, Verdict, Want, magnitude, nim_sum_lines};
 pub use solution::{Destination, Question, Solution, WinningMove, serialize};

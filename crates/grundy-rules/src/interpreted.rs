@@ -2,7 +2,9 @@
 
 use grundy_core::key::{self, Reader};
 use grundy_core::text::shortened;
-use grundy_core::{Budget, Error, Features, Flow, Key, Literal, Opener, Options, Parameter, Result, Rules, Side};
+use grundy_core::{
+    Budget, Error, Features, Flow, Key, Literal, Opener, Options, Parameter, Regularity, Result, Rules, Side,
+};
 use grundy_script::{Interpreter, Value, suggestion};
 
 use crate::entry::Entry;
@@ -69,7 +71,7 @@ impl Interpreted {
         })
     }
 
-    fn packer(&self) -> Packer<'_> {
+    pub fn packer(&self) -> Packer<'_> {
         Packer { interpreter: &self.interpreter, entry: &self.sides[0], scoring: self.features.scoring }
     }
 
@@ -118,7 +120,18 @@ impl Interpreted {
         }
     }
 
-    fn unpack(&self, key: &[u64]) -> Result<Value> {
+    pub fn side(&self, mover: Side) -> &Entry {
+        &self.sides[usize::from(mover == Side::Right)]
+    }
+
+    /// Visits the options of a position until `visit` returns false.
+    #[inline]
+    pub fn list(&self, from: &[u64], mover: Side, budget: &Budget, visit: impl FnMut(Value) -> Result<bool>) -> Flow {
+        let listed = self.unpack(from).and_then(|position| self.visit(self.side(mover), &position, budget, visit));
+        listed.map_err(|error| self.explain(error, self.side(mover), &key::unpack(from), budget))
+    }
+
+    pub fn unpack(&self, key: &[u64]) -> Result<Value> {
         Value::unpack(&mut Reader::new(key), &self.interpreter)
     }
 }
@@ -133,12 +146,7 @@ impl Rules for Interpreted {
     }
 
     fn expand(&mut self, from: &[u64], mover: Side, options: &mut Options, budget: &Budget) -> Flow {
-        let (entry, packer) = (&self.sides[usize::from(mover == Side::Right)], self.packer());
-        (self.unpack(from))
-            .and_then(|position| {
-                self.visit(entry, &position, budget, |option| packer.push(&option, options).map(|()| true))
-            })
-            .map_err(|error| self.explain(error, entry, &key::unpack(from), budget))
+        self.list(from, mover, budget, |option| self.packer().push(&option, options).map(|()| true))
     }
 
     fn start(&mut self, input: &Literal, budget: &Budget) -> Result<Vec<Key>> {
@@ -176,6 +184,35 @@ impl Rules for Interpreted {
         let image = self.unpack(position).and_then(|position| canonical.call(&self.interpreter, &position, budget));
         let image = image.and_then(|image| self.packer().key(&image));
         image.map(Some).map_err(|error| self.explain(error, canonical, &key::unpack(position), budget))
+    }
+
+    fn sample(
+        &mut self,
+        from: &[u64],
+        mover: Side,
+        limit: usize,
+        seed: u64,
+        options: &mut Options,
+        budget: &Budget,
+    ) -> Result<bool> {
+        self.first_and_random(from, mover, limit, seed, options, budget)
+    }
+
+    fn options_towards(
+        &mut self,
+        from: &[u64],
+        mover: Side,
+        goal: &[Literal],
+        options: &mut Options,
+        budget: &Budget,
+    ) -> Result<bool> {
+        self.near(from, mover, goal, options, budget).map(|()| false)
+    }
+
+    fn regularity(&mut self, budget: &Budget) -> Option<Regularity> {
+        let Features { partisan, scoring, .. } = self.features;
+        let is_plain = !partisan && !scoring && self.start.is_none() && self.sides[0].parameters.len() == 1;
+        is_plain.then(|| self.interpreter.regularity(&self.sides[0].function, budget))?
     }
 
     fn opener(&self) -> Option<Opener> {

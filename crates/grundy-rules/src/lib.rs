@@ -6,6 +6,7 @@ mod entry;
 mod expression;
 mod interpreted;
 mod option;
+mod sample;
 
 use std::sync::Arc;
 

@@ -11,7 +11,7 @@ use crate::compile;
 use crate::fault::Eval;
 use crate::meter::Meter;
 use crate::value::{Function, Value};
-use crate::vm::{Code, Frame};
+use crate::vm::{Code, Frame, Sampler};
 
 /// The variables of one run of a program. It belongs to one thread.
 pub struct Interpreter {
@@ -22,6 +22,7 @@ pub struct Interpreter {
     settings: Vec<(usize, Literal)>,
     /// Empty frames, kept for their allocations.
     pub(crate) spare_frames: RefCell<Vec<Frame>>,
+    pub(crate) sampler: RefCell<Sampler>,
 }
 
 impl Interpreter {
@@ -32,7 +33,8 @@ impl Interpreter {
         let globals = program.globals.iter().map(|_| RefCell::default()).collect();
         let module = plain_function(compile::module(&program.module));
         let meter = Meter::new(Some(budget));
-        let interpreter = Self { program, globals, meter, settings, spare_frames: RefCell::default() };
+        let interpreter =
+            Self { program, globals, meter, settings, spare_frames: RefCell::default(), sampler: Sampler::new() };
         interpreter.call(&module, &[], budget)?;
         Ok(interpreter)
     }

@@ -13,6 +13,7 @@ mod library;
 mod meter;
 mod names;
 mod ops;
+mod regular;
 mod syntax;
 pub mod value;
 mod vm;

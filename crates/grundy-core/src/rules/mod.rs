@@ -2,12 +2,14 @@
 
 mod options;
 mod position;
+mod regularity;
 mod ruleset;
 
 use std::sync::Arc;
 
 pub use options::{Choice, Options, Parts, Target, record};
 pub use position::Position;
+pub use regularity::Regularity;
 pub use ruleset::{Moves, Ruleset, opener_of};
 
 use crate::{Budget, DenseTable, Flow, Key, Literal, Result, Side, key};
@@ -127,6 +129,11 @@ pub trait Rules {
     /// the search values that one through [`Rules::expand`], and calls again.
     fn fill(&mut self, _table: &mut DenseTable, _budget: &Budget) -> Flow {
         Ok(())
+    }
+
+    /// A guarantee that all large heaps have the same moves, for a game whose input and position are one heap.
+    fn regularity(&mut self, _budget: &Budget) -> Option<Regularity> {
+        None
     }
 
     /// A way to make more working copies, for other threads.

@@ -141,6 +141,7 @@ impl Compiler {
         let exit = self.open_for(target, iterable, |this| {
             let skips: Vec<_> = conditions.iter().flat_map(|condition| this.branch(condition, false)).collect();
             this.at(this.span, |this| this.clauses(inner, element, to));
+            this.note_element(iterable);
             this.land(skips);
         });
         self.close_loop(vec![exit], &[]);

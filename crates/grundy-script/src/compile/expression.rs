@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Compiler, Jumps};
+use super::{Compiler, Event, Jumps};
 use crate::ast::{CompareOp, Expr, ExprKind, FunctionDef, Name, UnaryOp};
 use crate::value::Value;
 use crate::vm::{Op, Operand, Register, Site};
@@ -102,14 +102,13 @@ impl Compiler {
                 Op::Slice { to, first: self.optional_run([start, stop, step].map(Option::as_deref), Self::none()) }
             }
             ExprKind::Attribute { object, name } => {
-                Op::Attribute { to, object: self.operand(object), site: self.site(name) }
+                Op::Attribute { to, object: self.operand(object), site: self.site(object, name) }
             }
             ExprKind::Call { callee, arguments, keywords } => self.call(callee, arguments, keywords, to),
             ExprKind::Function(definition) => self.function(definition, to),
             ExprKind::Generator { function, iterable } => self.generator(function, iterable, to),
             ExprKind::Yield(item) => {
-                let item = self.operand(item);
-                self.emit(Op::Yield(item));
+                self.yield_one(item);
                 Op::Move { to, from: Self::none() }
             }
             ExprKind::YieldFrom(iterable) => Op::Returned { to, from: self.yield_from(iterable) },
@@ -218,7 +217,8 @@ impl Compiler {
         }
     }
 
-    fn site(&mut self, name: &Name) -> u32 {
+    fn site(&mut self, object: &Expr, name: &Name) -> u32 {
+        self.note_change(object, Some(name));
         self.code.sites.push(Site { name: name.clone(), member: Default::default() });
         self.code.sites.len() as u32 - 1
     }
@@ -239,7 +239,7 @@ impl Compiler {
             (_, ExprKind::Attribute { object, name }) => {
                 self.run([&**object]);
                 let (first, count) = self.run(arguments);
-                Op::CallMethod { to, first, count, site: self.site(name) }
+                Op::CallMethod { to, first, count, site: self.site(object, name) }
             }
             _ => {
                 let (callee, (first, count)) = (self.operand(callee), self.run(arguments));
@@ -270,6 +270,7 @@ impl Compiler {
         let defaults = definition.parameters.iter().map(|parameter| parameter.default.as_ref());
         let count = if defaults.clone().any(|default| default.is_some()) { defaults.len() } else { 0 };
         let first = self.optional_run(defaults.take(count), Self::unbound());
+        definition.captures.iter().for_each(|capture| self.note(Event::Read(capture.outer)));
         self.code.functions.push(super::function(definition).into());
         Op::Function { to, index: self.code.functions.len() as u32 - 1, first, count: count as u32 }
     }
@@ -283,8 +284,20 @@ impl Compiler {
         Op::Call { to, callee: Operand::register(callee), first, count: 1 }
     }
 
+    pub(super) fn yield_one(&mut self, item: &Expr) {
+        let item = self.operand(item);
+        self.emit(Op::Yield(item));
+        self.note(Event::Output);
+    }
+
     fn yield_from(&mut self, iterable: &Expr) -> Operand {
-        let (from, item, cursor) = (self.operand(iterable), self.temporaries(1), self.cursors);
+        self.expect_options(iterable);
+        let (mut from, item, cursor) = (self.operand(iterable), self.temporaries(1), self.cursors);
+        if self.log.is_some() {
+            let to = self.temporaries(1);
+            self.emit(Op::Thinned { to, from: std::mem::replace(&mut from, Operand::register(to)) });
+            self.note(Event::Output);
+        }
         self.emit(Op::Iterate { cursor, from });
         self.with_cursor(|this| {
             let top = this.emit(Op::Next { cursor, to: item, target: 0 });

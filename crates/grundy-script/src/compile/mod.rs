@@ -2,6 +2,7 @@
 
 mod collection;
 mod expression;
+pub(crate) mod sparse;
 mod statement;
 
 use std::sync::Arc;
@@ -9,6 +10,7 @@ use std::sync::Arc;
 use crate::ast::{Expr, ExprKind, FunctionDef, ParameterKind, Span, Storage, Variable};
 use crate::value::Value;
 use crate::vm::{Code, Op, Operand, Register};
+use sparse::{Event, Log};
 use statement::Block;
 
 /// Compiles a function.
@@ -70,6 +72,8 @@ struct Compiler {
     bound_order: Vec<Register>,
     /// The open statements that a jump must know of, innermost last.
     blocks: Vec<Block>,
+    /// Kept only for the sparse form.
+    log: Option<Log>,
 }
 
 /// The steps that jump to a place that is not compiled yet.
@@ -90,12 +94,14 @@ impl Compiler {
             guards: Vec::new(),
             registers: slots.len() as u32,
             cursors: 0,
+            sparse: Default::default(),
+            turns: Vec::new(),
             cells: (0..).zip(slots).filter(|(_, slot)| slot.storage == Storage::Cell).map(|(at, _)| at).collect(),
             positional: parameters.iter().filter(|parameter| by_position(parameter.kind)).count(),
         };
         let bound = (0..slots.len()).map(|slot| slot < parameters.len()).collect();
         let (span, free) = (definition.span, code.registers);
-        Self { code, span, free, cursors: 0, bound, bound_order: Vec::new(), blocks: Vec::new() }
+        Self { code, span, free, cursors: 0, bound, bound_order: Vec::new(), blocks: Vec::new(), log: None }
     }
 
     fn finish(mut self) -> Code {
@@ -181,7 +187,7 @@ impl Compiler {
     fn register_of(&self, variable: Variable) -> Option<Register> {
         let Variable::Local(at) = variable else { return None };
         let slot = &self.code.definition.slots[at as usize];
-        (slot.storage == Storage::Plain && !slot.volatile).then_some(at)
+        (slot.storage == Storage::Plain && !slot.volatile && self.log.is_none()).then_some(at)
     }
 
     fn is_shared(&self, slot: Register) -> bool {
@@ -189,13 +195,16 @@ impl Compiler {
     }
 
     fn check_bound(&mut self, slot: Register) {
-        if !self.bound[slot as usize] || self.code.definition.slots[slot as usize].volatile {
+        if !self.bound[slot as usize] || self.code.definition.slots[slot as usize].volatile || self.log.is_some() {
             self.emit(Op::Check(slot));
             self.mark_bound(slot);
         }
     }
 
     fn load(&mut self, variable: Variable, to: Register) {
+        if let Variable::Local(slot) = variable {
+            self.note(Event::Read(slot));
+        }
         match variable {
             Variable::Global(slot) => self.emit(Op::LoadGlobal { to, slot }),
             Variable::Local(slot) if self.is_shared(slot) => self.emit(Op::LoadCell { to, slot }),
@@ -207,6 +216,7 @@ impl Compiler {
     }
 
     fn store(&mut self, variable: Variable, from: Operand) {
+        self.note(if let Variable::Local(slot) = variable { Event::Write(slot) } else { Event::Obstacle });
         match variable {
             Variable::Global(slot) => self.emit(Op::StoreGlobal { slot, from }),
             Variable::Local(slot) if self.is_shared(slot) => self.emit(Op::StoreCell { slot, from }),

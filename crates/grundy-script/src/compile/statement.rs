@@ -1,6 +1,6 @@
 //! Compiling statements.
 
-use super::{Compiler, Jumps};
+use super::{Compiler, Event, Jumps};
 use crate::Builtin;
 use crate::ast::{BinaryOp, Constant, Expr, ExprKind, Handler, Stmt, StmtKind, Target, TargetKind};
 use crate::value::Value;
@@ -25,15 +25,14 @@ pub(super) enum Block {
 
 impl Compiler {
     pub(super) fn block(&mut self, statements: &[Stmt]) {
-        statements.iter().for_each(|statement| self.at(statement.span, |this| this.statement(&statement.kind)));
+        for Stmt { kind, span } in statements {
+            self.at(*span, |this| this.noting_results(kind, |this| this.statement(kind)));
+        }
     }
 
     fn statement(&mut self, statement: &StmtKind) {
         match statement {
-            StmtKind::Expr(Expr { kind: ExprKind::Yield(item), .. }) => {
-                let item = self.operand(item);
-                self.emit(Op::Yield(item));
-            }
+            StmtKind::Expr(Expr { kind: ExprKind::Yield(item), .. }) => self.yield_one(item),
             StmtKind::Expr(expression) => drop(self.operand(expression)),
             StmtKind::Assign { targets, value } => self.assignment(targets, value),
             StmtKind::Update { target, op, value } => self.update(target, *op, value),
@@ -104,6 +103,7 @@ impl Compiler {
         self.at(target.span, |this| match &target.kind {
             TargetKind::Variable(variable) => this.store(*variable, from),
             TargetKind::Item { container, index } => {
+                this.note_change(container, None);
                 let (container, index) = (this.operand(container), this.operand(index));
                 this.emit(Op::SetItem { container, index, from });
             }
@@ -127,6 +127,7 @@ impl Compiler {
             (_, Some(slot)) => self.check_bound(slot),
             (TargetKind::Variable(variable), _) => self.load(*variable, to),
             (TargetKind::Item { container, index }, _) => {
+                self.note_change(container, None);
                 let (container, index) = *place.insert((self.operand(container), self.operand(index)));
                 self.at(target.span, |this| this.emit(Op::Item { to, container, index }));
             }
@@ -149,6 +150,7 @@ impl Compiler {
                 this.store(*variable, Self::unbound());
             }
             TargetKind::Item { container, index } => {
+                this.note_change(container, None);
                 let (container, index) = (this.operand(container), this.operand(index));
                 this.emit(Op::DeleteItem { container, index });
             }
@@ -169,7 +171,9 @@ impl Compiler {
                 this.emit(Op::Iterate { cursor, from })
             }
         });
+        let forget = self.open_turns(cursor);
         self.blocks.push(Block::Loop { top: self.here(), breaks: Vec::new() });
+        forget.into_iter().for_each(|forget| _ = self.emit(forget));
         self.with_cursor(|this| {
             let direct = this.direct(target);
             let to = direct.unwrap_or_else(|| this.temporaries(1));
@@ -179,6 +183,7 @@ impl Compiler {
                 None => this.assign(target, Operand::register(to)),
             }
             body(this);
+            this.close_turns(forget);
             exit
         })
     }
@@ -218,13 +223,17 @@ impl Compiler {
                 breaks.extend(for_good.then_some(step));
                 let op = Op::Jump { target: *top };
                 self.emit(op);
-                return;
+                return for_good.then_some(Event::Break(depth)).into_iter().for_each(|event| self.note(event));
             }
         }
     }
 
     fn leave_function(&mut self, value: Option<&Expr>) {
+        if let Some(value) = value.filter(|_| !self.code.definition.is_generator) {
+            self.expect_options(value);
+        }
         let mut from = value.map_or(Self::none(), |value| self.operand(value));
+        self.note(Event::Obstacle);
         for depth in (0..self.blocks.len()).rev() {
             if let Block::Protected { result, .. } = self.blocks[depth] {
                 self.emit(Op::Move { to: result, from });

@@ -102,6 +102,12 @@ pub(crate) enum Op {
     Refuse(Operand),
     /// Applies `--set`, after a top-level statement.
     Settle,
+    /// Lets a loop of the sparse form skip items, and records in `skips` whether it does.
+    Thin { cursor: u32, skips: Register, index: u32 },
+    /// Unbinds what a turn of `Code::turns[index]` assigns, if the loop skips.
+    Forget { skips: Register, index: u32 },
+    /// Some of the items of an iterable of options.
+    Thinned { to: Register, from: Operand },
 }
 
 /// The steps that a `try` protects, and where their exceptions go.
@@ -136,4 +142,8 @@ pub(crate) struct Code {
     pub cells: Vec<Register>,
     /// How many parameters take arguments by position.
     pub positional: usize,
+    /// Its [sparse form](crate::compile::sparse), once that is asked for.
+    pub sparse: OnceCell<Option<Rc<Code>>>,
+    /// In the sparse form, the turn of each `for` that can skip items.
+    pub turns: Vec<Option<super::Turn>>,
 }

@@ -169,6 +169,10 @@ impl Interpreter {
             Op::Returned { to, from } => {
                 (to, if let Value::Generator(from) = read(from) { from.returned() } else { Value::None })
             }
+            Op::Thinned { to, from } => (to, self.thinned(read(from))),
+            Op::Thin { cursor, skips, index } => {
+                (skips, self.thin(&mut cursors[cursor as usize], code.turns[index as usize].as_ref(), registers).into())
+            }
             Op::Enter { link, target } => (link, std::mem::replace(next, target as usize).into()),
             _ => return self.effect(op, code, registers, cursors, next),
         };
@@ -226,6 +230,9 @@ impl Interpreter {
             }
             Op::Leave { link } => *next = at(link).to_count()?,
             Op::Refuse(message) => return Err(Fault::unsupported(read(message).to_str()?)),
+            Op::Forget { skips, index } if at(skips).is_true() => {
+                code.turns[index as usize].iter().for_each(|turn| turn.forget(registers));
+            }
             Op::Settle => self.apply_settings()?,
             _ => {}
         }

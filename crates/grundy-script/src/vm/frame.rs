@@ -70,6 +70,16 @@ impl Generator {
         Ok(None)
     }
 
+    /// Hands its work over to a generator that runs the sparse form, if it has not begun.
+    pub(super) fn sparse(&self) -> Option<Value> {
+        let mut state = self.state.try_borrow_mut().ok()?;
+        let State::Paused(frame @ Frame { next: 0, .. }) = &mut *state else { return None };
+        let (code, mut frame) = (self.code.sparse()?, std::mem::take(frame));
+        *state = State::default();
+        frame.registers.resize_with(code.registers as usize, Value::default);
+        Some(Self::value(code, frame))
+    }
+
     /// What it returned, once it has ended.
     pub(crate) fn returned(&self) -> Value {
         match self.state.try_borrow().as_deref() {

@@ -5,6 +5,7 @@ mod code;
 mod execute;
 mod frame;
 mod iterator;
+mod sample;
 
 pub(crate) use call::Arguments;
 pub(crate) use code::{Code, Guard, Op, Operand, Register, Site};
@@ -12,3 +13,4 @@ pub(crate) use frame::Frame;
 pub use frame::Generator;
 pub(crate) use iterator::Iter;
 pub use iterator::SharedIter;
+pub(crate) use sample::{Sampler, Turn};

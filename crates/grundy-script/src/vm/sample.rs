@@ -1,0 +1,143 @@
+//! Running the [sparse form](crate::compile::sparse) of a function, to draw a few of very many options.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use fastrand::Rng;
+use grundy_core::{Budget, Result};
+
+use super::{Code, Iter, Op, Register};
+use crate::value::{Function, Tuple, Value};
+use crate::{Interpreter, compile};
+
+/// A loop over at most this many items skips none.
+const SHORT: u64 = 24;
+/// How many items a longer loop takes.
+const DRAWS: usize = 8;
+
+/// The variables that one turn of a loop uses.
+#[derive(Default)]
+pub(crate) struct Turn {
+    /// Those that it only reads.
+    pub reads: Vec<Register>,
+    pub writes: Vec<Register>,
+}
+
+/// How long loops choose their items.
+pub(crate) struct Sampler {
+    random: Rng,
+    /// Items to take in place of random ones.
+    wanted: Vec<i64>,
+    has_skipped: bool,
+}
+
+impl Sampler {
+    pub fn new() -> RefCell<Self> {
+        RefCell::new(Self { random: Rng::with_seed(0), wanted: Vec::new(), has_skipped: false })
+    }
+
+    /// Some items of a long range: from all over it, and at every distance from either end.
+    fn draw(&mut self, first: i64, step: i64, length: u64) -> Rc<Tuple> {
+        self.has_skipped = true;
+        let (first, step, random) = (i128::from(first), i128::from(step), &mut self.random);
+        if !self.wanted.is_empty() {
+            let offsets = self.wanted.iter().map(|&item| (item, i128::from(item) - first));
+            let within =
+                offsets.filter(|(_, offset)| offset % step == 0 && (0..length.into()).contains(&(offset / step)));
+            return Tuple::new(within.map(|(item, _)| item.into()).collect());
+        }
+        let index = |turn: usize| {
+            let distance =
+                random.u64(..length) >> if turn.is_multiple_of(3) { 0 } else { random.u32(..=length.ilog2()) };
+            if turn % 3 == 1 { distance } else { length - 1 - distance }
+        };
+        Tuple::new((0..DRAWS).map(index).map(|index| (first + step * i128::from(index)).into()).collect())
+    }
+}
+
+/// Whether nothing within the value can change. It gives up after `allowance` values.
+fn is_immutable(value: &Value, allowance: &mut u32) -> bool {
+    let Some(left) = allowance.checked_sub(1) else { return false };
+    *allowance = left;
+    match value {
+        Value::Big(_) | Value::Fraction(_) | Value::Str(_) | Value::Range(_) => true,
+        Value::Tuple(tuple) => tuple.items().iter().all(|item| is_immutable(item, allowance)),
+        Value::Frozenset(set) => set.table().iter().all(|(_, item)| is_immutable(item, allowance)),
+        Value::Cell(cell) => is_immutable(&cell.0.borrow(), allowance),
+        Value::Function(function) => {
+            function.code.functions.is_empty()
+                && !function.code.ops.iter().any(|op| matches!(op, Op::StoreCell { .. }))
+                && function.defaults.iter().all(|default| is_immutable(default, allowance))
+                && function.cells.iter().all(|cell| is_immutable(&cell.0.borrow(), allowance))
+        }
+        _ => value.is_plain(),
+    }
+}
+
+impl Code {
+    pub(super) fn sparse(&self) -> Option<Rc<Self>> {
+        self.sparse.get_or_init(|| compile::sparse::function(&self.definition).map(Rc::new)).clone()
+    }
+}
+
+impl Interpreter {
+    /// Calls a function for an iterable of some of its items: loops over long ranges take a few random items,
+    /// or those in `wanted`. If going through it fails, the items seen so far may be false.
+    pub fn call_sparsely(
+        &self,
+        callee: &Value,
+        arguments: &[Value],
+        seed: u64,
+        wanted: &[i64],
+        budget: &Budget,
+    ) -> Result<Value> {
+        self.sampler.replace(Sampler { random: Rng::with_seed(seed), wanted: wanted.to_vec(), has_skipped: false });
+        let sparse = match callee {
+            Value::Function(function) if !function.definition().is_generator => function.code.sparse().map(|code| {
+                let (defaults, cells) = (function.defaults.clone().into(), function.cells.clone());
+                Value::Function(Rc::new(Function { code, defaults, cells }))
+            }),
+            _ => None,
+        };
+        let is_sound = !self.program().globals.iter().any(|global| global.rebound_by_function);
+        let items = self.call(sparse.as_ref().filter(|_| is_sound).unwrap_or(callee), arguments, budget)?;
+        Ok(if is_sound { self.thinned(&items) } else { items })
+    }
+
+    /// Whether a loop has skipped items since [`Interpreter::call_sparsely`].
+    pub fn has_skipped(&self) -> bool {
+        self.sampler.borrow().has_skipped
+    }
+
+    /// Some of the items of an iterable of options.
+    pub(super) fn thinned(&self, items: &Value) -> Value {
+        match items {
+            Value::Range(range) if let Some((first, step, length @ SHORT..)) = range.small() => {
+                Value::Tuple(self.sampler.borrow_mut().draw(first, step, length))
+            }
+            Value::Generator(generator) if let Some(sparse) = generator.sparse() => sparse,
+            _ => items.clone(),
+        }
+    }
+
+    /// Makes a loop skip items if it can, and returns whether it does.
+    pub(super) fn thin(&self, cursor: &mut Iter, turn: Option<&Turn>, registers: &[Value]) -> bool {
+        let (Iter::Range { next, step, left: left @ SHORT.. }, Some(turn)) = (&*cursor, turn) else { return false };
+        let skips = turn.reads.iter().all(|&slot| is_immutable(&registers[slot as usize], &mut 500));
+        if skips {
+            *cursor = Iter::Tuple(self.sampler.borrow_mut().draw(*next, *step, *left), 0);
+        }
+        skips
+    }
+}
+
+impl Turn {
+    pub(super) fn forget(&self, registers: &mut [Value]) {
+        for &slot in &self.writes {
+            match &mut registers[slot as usize] {
+                Value::Cell(cell) => drop(cell.0.take()),
+                register => *register = Value::Unbound,
+            }
+        }
+    }
+}
