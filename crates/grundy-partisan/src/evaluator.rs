@@ -32,8 +32,8 @@ pub struct Moves<P>(Vec<Item<P>>);
 
 enum Item<P> {
     Part(P),
-    /// Ends an option, and adds this value to it.
-    End(Form),
+    /// Ends an option, and adds this integer to it.
+    End(i64),
 }
 
 impl<P> Moves<P> {
@@ -43,10 +43,10 @@ impl<P> Moves<P> {
         self.0.push(Item::Part(part));
     }
 
-    /// Ends an option, which is the sum of its parts, if any, and of `known`.
+    /// Ends an option, which is the sum of its parts, if any, and of `integer`.
     #[inline]
-    pub fn end_option(&mut self, known: Form) {
-        self.0.push(Item::End(known));
+    pub fn end_option(&mut self, integer: i64) {
+        self.0.push(Item::End(integer));
     }
 }
 
@@ -173,8 +173,9 @@ impl<P, C: Clone + Eq + Hash> Evaluator<P, C> {
                         Some(&value) => sum = add(forms, sum, value, negated)?,
                     }
                 }
-                Item::End(known) => {
-                    let known = forms.sum(std::mem::replace(&mut sum, Form::ZERO), known)?;
+                Item::End(integer) => {
+                    let integer = forms.integer(integer)?;
+                    let known = forms.sum(std::mem::replace(&mut sum, Form::ZERO), integer)?;
                     if self.unknown.is_empty() {
                         self.values[side as usize].push(known);
                     } else {

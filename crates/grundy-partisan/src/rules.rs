@@ -44,7 +44,7 @@ impl Components for Packed<'_> {
         for choice in self.options.iter() {
             let (None, Target::Parts(parts)) = (choice.points, choice.to) else { return Ok(false) };
             parts.for_each(|part| moves.part(Key::from_slice(part)));
-            moves.end_option(Form::ZERO);
+            moves.end_option(0);
         }
         Ok(true)
     }
@@ -87,8 +87,7 @@ impl Values {
                 parts.push(key::unpack(&part));
             }
         }
-        let spell =
-            |(part, to): Choice| WinningMove::new(part, to.iter().map(|key| key::unpack(key)).collect());
+        let spell = |(part, to): Choice| WinningMove::new(part, to.iter().map(|key| key::unpack(key)).collect());
         conclude(&mut self.forms, question, parts, terms, spell).map(Some)
     }
 

@@ -43,6 +43,10 @@ impl Alphabet {
             }
             None => return self.parse(source).map(|grid| grid.to_literal()),
         };
+        if let Literal::Int(side) = input {
+            // Taken for a square, it would make `4 5` a sum of two boards.
+            return Err(source.error(0..source.text().len(), format!("a size has two numbers, as in {side}x{side}")));
+        }
         let grid = self.grid(&input).map_err(|error| error.at(source, 0..source.text().len()))?;
         Ok(if input.items().is_some_and(|items| items.len() == 2) { input } else { grid.to_literal() })
     }
@@ -150,7 +154,7 @@ mod tests {
         {
             assert_eq!(read(text).unwrap(), "...|...", "{text}");
         }
-        assert_eq!([read("0x5").unwrap(), read("").unwrap(), read("2").unwrap()], ["", "", "..|.."]);
+        assert_eq!([read("0x5").unwrap(), read("").unwrap(), read("2x2").unwrap()], ["", "", "..|.."]);
     }
 
     #[test]
@@ -160,6 +164,7 @@ mod tests {
             ("..||..", 4, "row 2 has 0 cells"),
             ("..|.?", 5, "`?` is not a cell"),
             ("9999x9999", 1, "at most"),
+            ("4", 1, "4x4"),
             ("1,2,3", 1, "expected rows"),
         ] {
             let error = read(text).unwrap_err();

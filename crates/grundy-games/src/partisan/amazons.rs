@@ -45,7 +45,7 @@ impl GridGame<3> for Amazons {
     }
 
     #[inline]
-    fn split<const N: usize>(grid: &BitGrid<N>, board: Planes<N, 3>, mut visit: impl FnMut(Planes<N, 3>)) {
+    fn split<const N: usize>(grid: &BitGrid<N>, board: Planes<N, 3>, mut visit: impl FnMut(Planes<N, 3>)) -> i64 {
         let (live, mut amazons) = (union(&board), board[1] | board[2]);
         while let Some(first) = amazons.first() {
             let region = flood(grid, Bits::single(first), live);
@@ -54,6 +54,7 @@ impl GridGame<3> for Amazons {
                 visit(board.map(|plane| plane & region));
             }
         }
+        0
     }
 
     /// Each move blocks a cell, so a territory that can be filled is worth its empty cells.

@@ -35,13 +35,18 @@ impl GridGame<2> for Clobber {
     }
 
     #[inline]
-    fn split<const N: usize>(grid: &BitGrid<N>, [left, right]: Planes<N, 2>, mut visit: impl FnMut(Planes<N, 2>)) {
+    fn split<const N: usize>(
+        grid: &BitGrid<N>,
+        [left, right]: Planes<N, 2>,
+        mut visit: impl FnMut(Planes<N, 2>),
+    ) -> i64 {
         let stones = left | right;
         for region in grid.regions(stones & grid.neighbours(stones)) {
             if !(region & left).is_empty() && !(region & right).is_empty() {
                 visit([region & left, region & right]);
             }
         }
+        0
     }
 
     fn describe(changes: &[Change]) -> String {

@@ -37,11 +37,38 @@ impl GridGame<1> for Domineering {
     }
 
     #[inline]
-    fn split<const N: usize>(grid: &BitGrid<N>, [empty]: Planes<N, 1>, mut visit: impl FnMut(Planes<N, 1>)) {
+    fn split<const N: usize>(grid: &BitGrid<N>, [mut empty]: Planes<N, 1>, mut visit: impl FnMut(Planes<N, 1>)) -> i64 {
+        let integer = trim(grid, &mut empty, Side::Left) - trim(grid, &mut empty, Side::Right);
         grid.regions(empty & grid.neighbours(empty)).for_each(|region| visit([region]));
+        integer
     }
 
     fn describe(changes: &[Change]) -> String {
         format!("cover {} and {}", changes[0].name, changes[1].name)
+    }
+}
+
+/// Takes off the dead ends that only `side` can use, and counts the moves that they held.
+///
+/// If the next cell is no use to the opponent either, the last two are best covered together, so they are one
+/// free move. And of two lone cells at opposite sides of a third, only one can ever be covered.
+#[inline]
+fn trim<const N: usize>(grid: &BitGrid<N>, empty: &mut Bits<N>, side: Side) -> i64 {
+    let (along, across) = if side == Side::Left { (2, 0) } else { (0, 2) };
+    let (onward, back) = (|cells| grid.steps(cells)[along], |cells| grid.steps(cells)[along + 1]);
+    let steps = grid.steps(*empty);
+    let (mut private, mut count) = (*empty & !(steps[across] | steps[across + 1]), 0);
+    loop {
+        let (firsts, lasts) = (private & !onward(*empty), private & !back(*empty));
+        let (pairs, shared) = (private & back(private), *empty ^ private);
+        let from_first = pairs & firsts & !back(back(shared));
+        let from_last = pairs & back(lasts) & !onward(shared);
+        let starts = if from_first.is_empty() { from_last } else { from_first };
+        if starts.is_empty() {
+            *empty = *empty ^ (firsts & back(*empty & back(lasts)));
+            return count;
+        }
+        let covered = starts | onward(starts);
+        (*empty, private, count) = (*empty ^ covered, private ^ covered, count + i64::from(starts.count()));
     }
 }

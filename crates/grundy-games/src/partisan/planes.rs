@@ -32,7 +32,7 @@ pub(super) trait GridGame<const P: usize> {
     fn moves<const N: usize>(grid: &BitGrid<N>, from: Planes<N, P>, mover: Side, visit: impl FnMut(Planes<N, P>));
 
     /// As [`Packed::split`].
-    fn split<const N: usize>(grid: &BitGrid<N>, board: Planes<N, P>, visit: impl FnMut(Planes<N, P>));
+    fn split<const N: usize>(grid: &BitGrid<N>, board: Planes<N, P>, visit: impl FnMut(Planes<N, P>)) -> i64;
 
     /// As [`Packed::free_moves`].
     fn free_moves<const N: usize>(_grid: &BitGrid<N>, _part: Planes<N, P>, _mover: Side) -> Option<u32> {
@@ -63,18 +63,19 @@ impl<G: GridGame<P>, const N: usize, const P: usize> OnGrid<G, N, P> {
     /// The least reflection, of the board or of its negative, and whether it is the negative's.
     #[inline]
     fn least_reflection(&self, planes: Planes<N, P>, rows: usize, columns: usize) -> (Planes<N, P>, bool) {
-        let reflections = planes.map(|cells| self.0.reflections(Placed { cells, rows, columns }));
-        let image = |which: usize| reflections.map(|images| images[which]);
-        let least = |image: &dyn Fn(usize) -> Planes<N, P>| image(0).min(image(1)).min(image(2).min(image(3)));
-        if P == 1 {
-            return (least(&image), false);
+        let mut images = [planes; 4];
+        for (at, &cells) in planes.iter().enumerate() {
+            for (image, plane) in images.iter_mut().zip(self.0.reflections(Placed { cells, rows, columns })) {
+                image[at] = plane;
+            }
         }
-        let exchanged = |which| {
-            let mut planes = image(which);
-            planes.swap(P - 2, P - 1);
-            planes
-        };
-        (least(&image), false).min((least(&exchanged), true))
+        let least = |images: [Planes<N, P>; 4]| images[0].min(images[1]).min(images[2].min(images[3]));
+        if P == 1 {
+            return (least(images), false);
+        }
+        let own = least(images);
+        images.iter_mut().for_each(|image| image.swap(P - 2, P - 1));
+        (own, false).min((least(images), true))
     }
 }
 
@@ -88,8 +89,8 @@ impl<G: GridGame<P>, const N: usize, const P: usize> Packed for OnGrid<G, N, P> 
     }
 
     #[inline]
-    fn split(&self, position: Self::Position, visit: impl FnMut(Self::Position)) {
-        G::split(&self.0, position, visit);
+    fn split(&self, position: Self::Position, visit: impl FnMut(Self::Position)) -> i64 {
+        G::split(&self.0, position, visit)
     }
 
     #[inline]

@@ -13,8 +13,8 @@ pub(super) trait Packed {
 
     fn moves(&self, from: Self::Position, mover: Side, visit: impl FnMut(Self::Position));
 
-    /// Visits the independent parts. Those in which nobody can move may be left out.
-    fn split(&self, position: Self::Position, visit: impl FnMut(Self::Position));
+    /// Visits the independent parts, but for any that it sees to be integers. Returns the sum of those.
+    fn split(&self, position: Self::Position, visit: impl FnMut(Self::Position)) -> i64;
 
     /// The part's class, and whether its value is the negative of that class's.
     fn classify(&mut self, part: Self::Position) -> (Self::Class, bool);
@@ -37,14 +37,14 @@ impl<G: Packed> Components for Splitting<G> {
         &from: &G::Position,
         mover: Side,
         moves: &mut Moves<G::Position>,
-        forms: &mut Forms,
+        _: &mut Forms,
     ) -> Result<bool> {
         match self.0.free_moves(from, mover).map(i64::from) {
             Some(0) => {}
-            Some(count) => moves.end_option(forms.number(if mover == Side::Left { count - 1 } else { 1 - count })?),
+            Some(count) => moves.end_option(if mover == Side::Left { count - 1 } else { 1 - count }),
             None => self.0.moves(from, mover, |option| {
-                self.0.split(option, |part| moves.part(part));
-                moves.end_option(Form::ZERO);
+                let integer = self.0.split(option, |part| moves.part(part));
+                moves.end_option(integer);
             }),
         }
         Ok(true)
@@ -71,8 +71,9 @@ impl<'a, G: Packed> Search<'a, G> {
 
     fn value(&mut self, position: G::Position, forms: &mut Forms) -> Result<Form> {
         let mut parts = Vec::new();
-        self.game.0.split(position, |part| parts.push(part));
-        Ok(self.evaluator.value(&mut self.game, parts, forms, self.budget)?.expect("play always ends"))
+        let integer = forms.integer(self.game.0.split(position, |part| parts.push(part)))?;
+        let value = self.evaluator.value(&mut self.game, parts, forms, self.budget)?;
+        forms.sum(value.expect("play always ends"), integer)
     }
 
     /// The value of a position and of its distinct options. `name` turns an option into a move.

@@ -83,7 +83,7 @@ impl Packed for ToadsAndFrogs {
         }
     }
 
-    fn split(&self, lane: Lane, mut visit: impl FnMut(Lane)) {
+    fn split(&self, lane: Lane, mut visit: impl FnMut(Lane)) -> i64 {
         let mut open = lane.cells() ^ lane.stuck();
         while open != 0 {
             let start = open.trailing_zeros();
@@ -102,6 +102,7 @@ impl Packed for ToadsAndFrogs {
                 visit(stretch.slice(first_toad, stretch.length - first_toad));
             }
         }
+        0
     }
 
     fn classify(&mut self, part: Lane) -> (Self::Class, bool) {

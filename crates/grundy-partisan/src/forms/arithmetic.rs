@@ -7,6 +7,9 @@ use num_traits::Signed;
 use super::{Atom, Form, Forms, Map, SIDES};
 use crate::Dyadic;
 
+/// Sums of atoms are remembered too while the table is this small, and so quicker than the arithmetic.
+const MAX_ATOM_SUMS: usize = 1 << 16;
+
 impl Forms {
     /// The game with the players' roles exchanged.
     #[inline]
@@ -47,13 +50,19 @@ impl Forms {
     }
 
     fn sum_of_nonzero(&mut self, first: Form, second: Form) -> Result<Form> {
-        if let (Some(first), Some(second)) = (self.atom(first), self.atom(second)) {
-            return self.intern_atom(first.plus(second)?);
-        }
         if let Some(&known) = self.sums.get(&(first, second)) {
             return Ok(known);
         }
-        let sum = self.deeper(|forms| forms.sum_by_options(first, second))?;
+        let sum = match (self.atom(first), self.atom(second)) {
+            (Some(first), Some(second)) => {
+                let sum = self.intern_atom(first.plus(second)?)?;
+                if self.sums.len() >= MAX_ATOM_SUMS {
+                    return Ok(sum);
+                }
+                sum
+            }
+            _ => self.deeper(|forms| forms.sum_by_options(first, second))?,
+        };
         self.sums.insert((first, second), sum);
         Ok(sum)
     }

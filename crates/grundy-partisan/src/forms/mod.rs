@@ -30,6 +30,7 @@ use crate::Dyadic;
 pub(crate) const MAX_NUMBER_BITS: u64 = 1 << 20;
 /// The largest nimber whose options are listed. Larger ones still add to and compare with atoms.
 const MAX_LISTED_NIMBER: u64 = 1 << 20;
+const SMALL_INTEGERS: usize = 32;
 /// How many steps pass between two looks at the memory in use.
 const ACCOUNT_INTERVAL: u64 = 1 << 10;
 
@@ -99,6 +100,8 @@ pub struct Forms {
     pool: Vec<Form>,
     atoms: Vec<Atom>,
     atom_forms: Map<Atom, Form>,
+    /// The forms of the integers round zero, as far as they were asked for.
+    integers: [Form; SMALL_INTEGERS],
     spellings: HashTable<Spelling>,
     /// For a number x, the forms x, x*, x*2 and so on. The options of x*n are the first n.
     ladders: Map<Form, Span>,
@@ -128,6 +131,7 @@ impl Forms {
             pool: Vec::new(),
             atoms: vec![zero.clone()],
             atom_forms: Map::from_iter([(zero, Form::ZERO)]),
+            integers: [Form::UNKNOWN; SMALL_INTEGERS],
             spellings: HashTable::new(),
             ladders: Map::default(),
             comparisons: Comparisons::new(),
@@ -152,9 +156,14 @@ impl Forms {
         self.step_limit = self.step_limit.saturating_add(more);
     }
 
-    /// Counts one step of work.
+    /// The steps of work so far. No machine changes their count.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    /// Counts one step of work, and checks the budget.
     #[inline]
-    pub(crate) fn step(&mut self) -> Flow {
+    pub fn step(&mut self) -> Flow {
         self.steps += 1;
         if self.steps.is_multiple_of(ACCOUNT_INTERVAL) {
             self.settle_account()?;
@@ -239,6 +248,17 @@ impl Forms {
     /// The form of a number.
     pub fn number(&mut self, number: impl Into<Dyadic>) -> Result<Form> {
         self.intern_atom(Atom::number(number.into()))
+    }
+
+    /// The same for an integer, and quicker near zero.
+    #[inline]
+    pub fn integer(&mut self, integer: i64) -> Result<Form> {
+        let place = integer.wrapping_add(SMALL_INTEGERS as i64 / 2) as usize;
+        match self.integers.get(place) {
+            Some(&Form::UNKNOWN) => self.number(integer).inspect(|&form| self.integers[place] = form),
+            Some(&form) => Ok(form),
+            None => self.number(integer),
+        }
     }
 
     /// The form of `*size`.

@@ -73,7 +73,7 @@ impl Packed for Colouring<'_> {
         members(from[mover as usize]).for_each(|vertex| visit(self.after(from, mover, vertex)));
     }
 
-    fn split(&self, free: Free, mut visit: impl FnMut(Free)) {
+    fn split(&self, free: Free, mut visit: impl FnMut(Free)) -> i64 {
         let mut rest = free[0] | free[1];
         while rest != 0 {
             let (mut part, mut fresh) = (0, rest & rest.wrapping_neg());
@@ -84,6 +84,7 @@ impl Packed for Colouring<'_> {
             rest ^= part;
             visit(free.map(|vertices| vertices & part));
         }
+        0
     }
 
     fn classify(&mut self, free: Free) -> (Code, bool) {

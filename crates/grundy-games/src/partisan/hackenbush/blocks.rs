@@ -110,7 +110,7 @@ impl<'a> Blocks<'a> {
         let mut path = vec![Visit { vertex: 0, tried: 0, low: 0, first_edge: 0 }];
         depths[0] = Some(0);
         while let Some(mut visit) = path.pop() {
-            self.budget.check()?;
+            forms.step()?;
             let (vertex, depth) = (visit.vertex, path.len());
             if let Some(&edge) = incidence[vertex].get(visit.tried) {
                 visit.tried += 1;

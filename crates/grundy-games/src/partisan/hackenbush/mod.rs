@@ -28,8 +28,9 @@ const LETTERS: Letters = Letters {
 
 const GROUND: &Literal = &Literal::Int(0);
 
-/// Trying a cut means valuing the rest anew. Unless every move is asked for, this many edges are valued for that.
-const EFFORT: usize = 250_000;
+/// Trying a cut means valuing the rest anew. Unless every move is asked for, that may take four times the steps
+/// of the value, and this many more.
+const EFFORT: u64 = 2_000_000;
 
 /// Reads a stalk, a drawing, edges such as `0-1,1-2`, or a position.
 fn read(source: &Source) -> Result<Literal> {
@@ -126,21 +127,22 @@ fn answer(question: &Question, _: &Settings, budget: &Budget) -> Result<Option<S
     let positions: Vec<Literal> = question.inputs.iter().map(position).collect();
     let pictures = positions.iter().map(Picture::new).collect::<Result<Vec<_>>>()?;
     let (forms, mut blocks, mut terms) = (&mut Forms::new(budget), Blocks::new(budget), Vec::new());
-    let (mut effort, mut complete) = (if question.all_moves { usize::MAX } else { EFFORT }, true);
-    for (input, Picture { plant, .. }) in pictures.iter().enumerate() {
-        let (edges, mut options) = (&plant.edges, Vec::new());
+    for Picture { plant, .. } in &pictures {
+        terms.push(Term { value: blocks.value(plant, None, forms)?, options: Vec::new() });
+    }
+    let (last_step, mut complete) = (if question.all_moves { u64::MAX } else { 4 * forms.steps() + EFFORT }, true);
+    for (input, (Picture { plant, .. }, Term { options, .. })) in pictures.iter().zip(&mut terms).enumerate() {
+        let edges = &plant.edges;
         // Cutting either of two equal edges that are listed side by side leaves the same position.
         for cut in (0..edges.len()).rev().filter(|&cut| cut == 0 || edges[cut] != edges[cut - 1]) {
-            complete &= effort > 0;
+            complete &= forms.steps() < last_step;
             if complete {
-                effort = effort.saturating_sub(edges.len());
                 let value = blocks.value(plant, Some(cut), forms)?;
                 let movers = [Side::Right, Side::Left].into_iter().filter(|&side| edges[cut].1.yields_to(side));
                 options.extend(movers.map(|side| (side, value, (input, cut))));
             }
         }
         options.reverse();
-        terms.push(Term { value: blocks.value(plant, None, forms)?, options });
     }
     let spell = |(input, cut): (usize, usize)| pictures[input].cut(input, cut);
     let mut solution = conclude(forms, question, positions.clone(), terms, spell)?;
