@@ -1,5 +1,6 @@
 //! Thermographs: the stops of a game as it is cooled.
 
+use std::fmt;
 use std::rc::Rc;
 
 use serde::Serialize;
@@ -28,6 +29,17 @@ pub struct Corner {
     pub temperature: Dyadic,
     /// The stop at that temperature.
     pub value: Dyadic,
+}
+
+/// Each wall's corners on one line, from the bottom up.
+impl fmt::Display for Thermograph {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        [("Left", &self.left), ("Right", &self.right)].into_iter().try_for_each(|(side, wall)| {
+            let corners: Vec<_> =
+                wall.iter().map(|corner| format!("{} at {}", corner.value, corner.temperature)).collect();
+            writeln!(out, "{side} wall: {}", corners.join(", "))
+        })
+    }
 }
 
 /// A piece of a wall, which holds from `start` until the next piece starts.

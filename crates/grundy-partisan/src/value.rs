@@ -32,6 +32,8 @@ enum Node {
     Options([Box<[u32]>; 2]),
 }
 
+type Operation = fn(&mut Forms, Form, Form) -> Result<Form>;
+
 impl Forms {
     /// A copy of `form` that outlives the arena.
     pub fn export(&mut self, form: Form) -> Result<Value> {
@@ -95,7 +97,7 @@ impl Value {
 
     /// `self + other`, within a budget.
     pub fn try_add(&self, other: &Self, budget: &Budget) -> Result<Self> {
-        self.with(Some(budget), |forms, form| other.added_to(forms, form))
+        self.combined(other, budget, Forms::sum)
     }
 
     /// The sum of `count` copies, within a budget.
@@ -108,10 +110,14 @@ impl Value {
         self.with(Some(budget), |forms, form| other.compared_from(forms, form))
     }
 
-    fn added_to(&self, forms: &mut Forms, form: Form) -> Result<Self> {
+    fn combined(&self, other: &Self, budget: &Budget, how: Operation) -> Result<Self> {
+        self.with(Some(budget), |forms, form| other.applied_to(forms, form, how))
+    }
+
+    fn applied_to(&self, forms: &mut Forms, form: Form, how: Operation) -> Result<Self> {
         let own = forms.import(self)?;
-        let sum = forms.sum(form, own)?;
-        forms.export(sum)
+        let result = how(forms, form, own)?;
+        forms.export(result)
     }
 
     fn compared_from(&self, forms: &mut Forms, form: Form) -> Result<Option<Ordering>> {
@@ -145,6 +151,39 @@ impl Value {
     /// How urgent it is to move. An integer has temperature -1, and m/2^k with m odd has -1/2^k.
     pub fn temperature(&self) -> Dyadic {
         self.unlimited(Forms::mean_and_temperature).1
+    }
+
+    /// The options of its canonical form for `side`, in the order that they print in.
+    pub fn options(&self, side: Side, budget: &Budget) -> Result<Vec<Self>> {
+        self.with(Some(budget), |forms, form| {
+            let mut arrangement = Arrangement::default();
+            arrangement.add(forms, form)?;
+            let options = match forms.atom(form) {
+                Some(_) => forms.options(form, side)?,
+                None => arrangement.options(form, side).into(),
+            };
+            options.into_iter().map(|option| forms.export(option)).collect()
+        })
+    }
+
+    /// The game in which each move is taxed by `temperature`, which must be above -1.
+    pub fn cool(&self, temperature: &Dyadic, budget: &Budget) -> Result<Self> {
+        self.with(Some(budget), |forms, form| forms.cool(form, temperature).and_then(|cooled| forms.export(cooled)))
+    }
+
+    /// The game in which each move before a number earns `bonus`.
+    pub fn heat(&self, bonus: &Self, budget: &Budget) -> Result<Self> {
+        self.combined(bonus, budget, Forms::heat)
+    }
+
+    /// The ordinal sum `self:branch`, in which a move in `self` discards `branch`.
+    pub fn ordinal_sum(&self, branch: &Self, budget: &Budget) -> Result<Self> {
+        self.combined(branch, budget, Forms::ordinal_sum)
+    }
+
+    /// How many ups it is worth beside a remote star; `None` if it has no such weight.
+    pub fn atomic_weight(&self, budget: &Budget) -> Result<Option<Self>> {
+        self.with(Some(budget), |forms, form| forms.atomic_weight(form)?.map(|weight| forms.export(weight)).transpose())
     }
 
     /// Its stops at every temperature, within a budget.
@@ -207,7 +246,7 @@ impl Add for &Value {
     type Output = Value;
 
     fn add(self, other: Self) -> Value {
-        self.unlimited(|forms, form| other.added_to(forms, form))
+        self.unlimited(|forms, form| other.applied_to(forms, form, Forms::sum))
     }
 }
 

@@ -44,6 +44,11 @@ impl Valuer {
             let question = Question { inputs: vec![input.clone()], first: solver.first(), ..Question::default() };
             match game.solve_by_catalogue(&question, solver.budget())? {
                 Some(Solution { value: Some(text), outcome, .. }) => return Ok(Some(Worth::Value(text, outcome))),
+                // The value is too long to write.
+                Some(Solution { outcome, mut warnings, .. }) if !warnings.is_empty() => {
+                    self.warning = warnings.pop();
+                    return Ok(Some(Worth::Outcome(outcome)));
+                }
                 _ => self.built_in = None,
             }
         }

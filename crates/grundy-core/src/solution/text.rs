@@ -8,6 +8,8 @@ use crate::text::{counted, grouped, shortened};
 
 /// The widest that a position is printed; the JSON has it whole.
 const WIDTH: usize = 100;
+/// The same for a partisan value.
+const VALUE_WIDTH: usize = 2000;
 
 /// Warnings are left to the caller, which may want them on another stream.
 impl Display for Solution {
@@ -17,7 +19,10 @@ impl Display for Solution {
             writeln!(out, "Grundy value: {grundy}")?;
         }
         if let Some(value) = &self.value {
-            writeln!(out, "Value: {value}")?;
+            writeln!(out, "Value: {}", shortened(value, VALUE_WIDTH))?;
+            if value.len() > VALUE_WIDTH {
+                writeln!(out, "  (of {}; the JSON has it whole)", counted(value.len(), "character"))?;
+            }
         }
         if let Some(score) = &self.score {
             writeln!(out, "Score: {score} (the starter's total less the opponent's)")?;

@@ -13,7 +13,7 @@ use grundy_core::{Budget, Outcome, Result, Side, Source};
 use serde::Serialize;
 
 use crate::forms::{Form, Forms};
-use crate::{Dyadic, Value};
+use crate::{Dyadic, Thermograph, Value};
 use parse::{Action, Ending, Step};
 
 /// The variable that holds the last value.
@@ -59,6 +59,9 @@ pub struct Calculation {
     pub holds: Option<bool>,
     /// For a comparison, how its first value stands to its second.
     pub relation: Option<Relation>,
+    /// The value's stops at every temperature, if they were asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub thermograph: Option<Thermograph>,
 }
 
 enum Answer {
@@ -105,6 +108,11 @@ impl Calculator {
     /// Sets a variable.
     pub fn set(&mut self, name: &str, value: Value) {
         self.variables.insert(name.into(), value);
+    }
+
+    /// The last value that was worked out: the variable `_`.
+    pub fn last(&self) -> Option<&Value> {
+        self.variables.get(LAST)
     }
 
     /// The variables, in the order of their names.
@@ -193,9 +201,10 @@ impl fmt::Display for Calculation {
         writeln!(out, "{}", self.value.as_deref().unwrap_or_default())?;
         match (&self.mean, &self.temperature, &self.left_stop, &self.right_stop) {
             (Some(mean), Some(temperature), Some(left), Some(right)) => {
-                writeln!(out, "{winner}. Mean {mean}, temperature {temperature}, stops {left} and {right}.")
+                writeln!(out, "{winner}. Mean {mean}, temperature {temperature}, stops {left} and {right}.")?;
             }
-            _ => writeln!(out, "{winner}."),
+            _ => writeln!(out, "{winner}.")?,
         }
+        self.thermograph.iter().try_for_each(|thermograph| write!(out, "{thermograph}"))
     }
 }

@@ -101,6 +101,20 @@ fn atomic_weights_add_and_undo_norton_multiples_of_up() {
 }
 
 #[test]
+fn methods_agree_with_the_calculator() {
+    let (budget, half) = (Budget::default(), value("1/2").number().unwrap());
+    for [g, h, _] in samples(6, 100, 2) {
+        let [left, right] = [Side::Left, Side::Right]
+            .map(|side| g.options(side, &budget).unwrap().iter().map(Value::to_string).collect::<Vec<_>>().join(","));
+        assert_eq!(value(&format!("{{{left}|{right}}}")), g);
+        assert_eq!(g.cool(&half, &budget).unwrap(), value(&format!("Cool({g}, 1/2)")));
+        assert_eq!(g.heat(&h, &budget).unwrap(), value(&format!("Heat({g}, {h})")));
+        assert_eq!(g.ordinal_sum(&h, &budget).unwrap(), value(&format!("({g}):({h})")));
+        assert_eq!(g.atomic_weight(&budget).unwrap(), format!("AtomicWeight({g})").parse().ok());
+    }
+}
+
+#[test]
 fn deep_games_do_not_overflow_the_stack() {
     let deep = value("^[3000]");
     assert_eq!(deep.to_string(), "^[3000]");

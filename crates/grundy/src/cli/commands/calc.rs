@@ -28,6 +28,9 @@ pub struct Calc {
     /// In CGSuite's notation. With none, a prompt opens, or each line of standard input is answered
     #[arg(value_name = "EXPR", allow_hyphen_values = true)]
     expression: Option<String>,
+    /// Give the corners of the thermograph too, as value at temperature
+    #[arg(long)]
+    thermograph: bool,
     #[command(flatten)]
     output: Output,
     #[command(flatten)]
@@ -52,7 +55,13 @@ impl Calc {
     }
 
     fn answer(&self, calculator: &mut Calculator, source: &Source, span: std::ops::Range<usize>) -> Status {
-        self.output.print(&self.limits.run(|budget| calculator.evaluate_span(source, span, budget))?)
+        let calculation = self.limits.run(|budget| {
+            let mut calculation = calculator.evaluate_span(source, span, budget)?;
+            let charted = calculator.last().filter(|_| self.thermograph && calculation.value.is_some());
+            calculation.thermograph = charted.map(|value| value.thermograph(budget)).transpose()?;
+            Ok::<_, Error>(calculation)
+        });
+        self.output.print(&calculation?)
     }
 
     /// Answers each line of standard input, and stops at the first that fails.
