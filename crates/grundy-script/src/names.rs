@@ -27,6 +27,7 @@ modules! {
     Fractions "fractions", Functools "functools", Future "__future__", Grundy "grundy", Heapq "heapq",
     Itertools "itertools", Math "math", Operator "operator", String "string", Sys "sys", Typing "typing",
     Stream "sys.stderr", Stdin "sys.stdin",
+    Array "array", Decimal "decimal", Io "io", Random "random", Re "re", Threading "threading", Time "time",
 }
 
 macro_rules! builtins {
@@ -61,8 +62,9 @@ builtins! {
         Input "input", Int "int", Isinstance "isinstance", Iter "iter", Len "len", List "list", Map "map",
         Max "max", Min "min", Next "next", Object "object", Oct "oct", Ord "ord", Pow "pow", Print "print",
         Range "range", Repr "repr", Reversed "reversed", Round "round", Set "set", Slice "slice", Sorted "sorted",
-        Str "str", Sum "sum", Tuple "tuple", Type "type", Zip "zip",
-        NoneType "<NoneType>", Concatenate "<concatenate>", Ignore "<ignore>",
+        Staticmethod "staticmethod", Str "str", Sum "sum", Tuple "tuple", Type "type", Zip "zip",
+        NoneType "<NoneType>", Concatenate "<concatenate>", Ignore "<ignore>", Refuse "<refuse>",
+        MakeClass "<class>", Attributes "<attributes>",
         BaseException "BaseException", Exception "Exception", ArithmeticError "ArithmeticError",
         AssertionError "AssertionError", AttributeError "AttributeError", ImportError "ImportError",
         IndexError "IndexError", KeyError "KeyError", LookupError "LookupError", NameError "NameError",
@@ -146,8 +148,16 @@ impl Module {
         Self::importable().find(|module| module.name() == name)
     }
 
+    /// Whether it has no members. Such a module can be imported, as templates do, but not used.
+    pub(crate) fn is_empty(self) -> bool {
+        self.members().next().is_none()
+    }
+
     /// The message for a member that is missing.
     pub(crate) fn lacks(self, name: &str) -> String {
+        if self.is_empty() {
+            return format!("`{}.{name}` is not supported in rule files", self.name());
+        }
         let near = suggestion(name, self.members().map(|member| member.0 as &str));
         format!("`{}.{name}` does not exist, or is not supported in rule files{near}", self.name())
     }

@@ -4,7 +4,7 @@ use grundy_core::text::shortened;
 
 use super::call::Call;
 use super::methods::names_for;
-use crate::ast::{BinaryOp, Name};
+use crate::ast::Name;
 use crate::fault::{Eval, Fault, fault, suggestion};
 use crate::value::{CallableKind, DictKind, Entries, Fields, Tuple, Value};
 use crate::vm::Arguments;
@@ -70,6 +70,7 @@ impl Interpreter {
             Value::Module(module) => {
                 module.member(name).map(|member| (&member).into()).ok_or_else(|| Fault::unsupported(module.lacks(name)))
             }
+            Value::Instance(instance) => self.instance_attribute(instance, name),
             _ if let Some(value) = field(object, name) => Ok(value),
             Value::Builtin(class) if class.is_class() => Ok(CallableKind::ClassMember(*class, name.clone()).into()),
             _ if names_for(object).split_whitespace().any(|own| own == &**name) => {
@@ -85,6 +86,7 @@ impl Interpreter {
         let kind = match callee {
             Value::Cached(cached) => return self.call_cached(cached, arguments),
             Value::Callable(callable) => &*callable.0,
+            Value::Instance(class) if class.class.is_none() => return self.instantiate(class, arguments),
             Value::Hint(_) => return Ok(Value::Hint(crate::Hint::Other)),
             _ => &CallableKind::Freed,
         };
@@ -129,7 +131,6 @@ impl Interpreter {
             }
             (Builtin::Str, "maketrans", _) => self.translation_table(call),
             (Builtin::Int, "from_bytes", _) => self.int_from_bytes(call),
-            (Builtin::Int, "__xor__", [a, b]) => self.binary(BinaryOp::Xor, a, b),
             (_, _, [receiver, positional @ ..]) if self.is_instance(receiver, &Value::Builtin(class))? => {
                 self.meter.nested(|| self.call_method(receiver, name, Arguments { positional, ..arguments }))
             }

@@ -55,6 +55,8 @@ impl Interpreter {
                 let ([items], [start]) = call.bind(["iterable"], ["start"])?;
                 self.fold(BinaryOp::Add, start.unwrap_or(&Value::Int(0)), items)?
             }
+            Builtin::MakeClass | Builtin::Attributes | Builtin::Staticmethod => self.class_builtin(builtin, call)?,
+            Builtin::Refuse => return Err(Fault::unsupported(call.positional.first().map_or(Ok(""), Value::to_str)?)),
             Builtin::Ignore => Value::None,
             Builtin::Exit => {
                 return Err(Fault::unsupported("a rule file can't exit; `return` from the function instead"));

@@ -178,6 +178,9 @@ impl Interpreter {
             (_, Value::Callable(class)) if let CallableKind::NamedTuple(class) = &*class.0 => {
                 matches!(value, Value::Tuple(tuple) if tuple.fields.as_ref().is_some_and(|own| Rc::ptr_eq(own, class)))
             }
+            (_, Value::Instance(class)) if class.class.is_none() => {
+                matches!(value, Value::Instance(instance) if instance.class.as_ref().is_some_and(|own| Rc::ptr_eq(own, class)))
+            }
             (_, Value::Hint(_)) => {
                 return Err(Fault::unsupported(
                     "`isinstance` with an abstract type is not supported; name a concrete one, such as `tuple`",

@@ -7,7 +7,7 @@ use hashbrown::HashMap;
 use super::call::{Call, given};
 use crate::ast::Name;
 use crate::fault::{Eval, Fault, fault};
-use crate::value::{CallableKind, DictKind, Entries, Fields, Tuple, Value};
+use crate::value::{CallableKind, DictKind, Entries, Fields, Instance, Tuple, Value};
 use crate::vm::Arguments;
 use crate::{Builtin, Interpreter};
 
@@ -88,6 +88,9 @@ impl Interpreter {
             Value::Bytes(bytes) => Value::bytes(bytes.to_vec(), bytes.is_mutable()),
             Value::Set(set) => set.table().copy(&self.meter)?.into_value(false),
             Value::Dict(dict) => dict.entries().clone().into_value((*dict.kind).clone()),
+            Value::Instance(own) if own.class.is_some() => {
+                Value::Instance(Instance::new(own.title.clone(), own.class.clone(), own.attributes()))
+            }
             Value::Generator(_) | Value::Iterator(_) => {
                 return Err(Fault::unsupported("copying an iterator is not supported"));
             }
@@ -114,6 +117,11 @@ impl Interpreter {
         match (&copy, value) {
             (Value::List(list), _) => drop(list.0.replace(all(copies)?)),
             (Value::Deque(deque), _) => drop(deque.items.replace(all(copies)?.into())),
+            (Value::Instance(new), _) if new.class.is_some() => {
+                new.attributes()
+                    .iter()
+                    .try_for_each(|(name, item)| inner(item, copies).map(|item| new.set(name, item)))?;
+            }
             (Value::Dict(new), Value::Dict(old)) => {
                 old.items()
                     .into_iter()

@@ -9,6 +9,7 @@ mod combinatorics;
 mod format;
 mod functools;
 mod games;
+mod instances;
 mod itertools;
 mod math;
 mod methods;

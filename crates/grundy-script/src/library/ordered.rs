@@ -14,7 +14,7 @@ impl Interpreter {
             }
             Builtin::Nlargest | Builtin::Nsmallest => {
                 let ([count, items], [key]) = call.bind(["n", "iterable"], ["key"])?;
-                let mut items = self.collect(items)?;
+                let mut items = if count.to_count()? == 0 { Vec::new() } else { self.collect(items)? };
                 self.sort(&mut items, key, builtin == Builtin::Nlargest)?;
                 items.truncate(count.to_count()?);
                 return Ok(Value::list(items));

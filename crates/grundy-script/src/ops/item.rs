@@ -51,6 +51,7 @@ impl Interpreter {
             (Value::Deque(deque), _) => deque.items.borrow()[place(container, index)?].clone(),
             (Value::Bytes(bytes), _) => Value::Int(bytes.data.borrow()[place(container, index)?].into()),
             (Value::Str(text), _) => place(container, index).map(|at| text.between(at, at + 1))?.into(),
+            (Value::Attributes(instance), _) => self.instance_attribute(instance, index.to_str()?)?,
             (Value::Range(range), _) => range.item(index)?,
             (Value::Builtin(Builtin::Multiset), _) => container.clone(),
             (Value::Builtin(class), _) if class.is_class() => Value::Hint(subscripted_hint(container, index)),
@@ -75,6 +76,7 @@ impl Interpreter {
     pub(crate) fn set_item(&self, container: &Value, index: &Value, value: &Value) -> Eval<()> {
         match (container, index) {
             (Value::Dict(dict), _) => dict.insert(index.copied(), value.copied(), &self.meter)?,
+            (Value::Attributes(instance), _) => instance.set(index.to_str()?, value.copied()),
             (_, Value::Slice(slice)) => self.set_slice(container, bounds(slice), value)?,
             (Value::List(list), _) => place(container, index).map(|at| list.0.borrow_mut()[at] = value.clone())?,
             (Value::Deque(deque), _) => {

@@ -3,6 +3,7 @@
 use super::run::{Frame, list};
 use super::{Analysis, Line, MAX_DEPTH, MAX_STEPS, Step, Stop, Term, require};
 use crate::ast::{BinaryOp, CompareOp, Element, Expr, ExprKind, UnaryOp, Variable};
+use crate::compile::constant_set;
 use crate::fault::Fault;
 use crate::{Builtin, Value};
 
@@ -38,6 +39,14 @@ impl Analysis<'_> {
 
     pub(super) fn value(&mut self, expression: &Expr, frame: &mut Frame) -> Step<Term> {
         self.evaluate(expression, frame, false)
+    }
+
+    /// What a loop runs over. A set of constants has the order that the interpreter gives it there.
+    pub(super) fn iterable(&mut self, expression: &Expr, frame: &mut Frame) -> Step<Term> {
+        match &expression.kind {
+            ExprKind::Set(items) if let Some(set) = constant_set(items) => Ok(Term::Known(set)),
+            _ => self.value(expression, frame),
+        }
     }
 
     pub(super) fn holds(&mut self, test: &Expr, frame: &mut Frame) -> Step<bool> {
@@ -109,6 +118,10 @@ impl Analysis<'_> {
                 let known: Step<Vec<_>> = items.iter().map(|item| inert(item).cloned()).collect();
                 match (collection, known) {
                     (ExprKind::Tuple(_), Ok(known)) => Ok(Term::Known(Value::tuple_of(known))),
+                    (ExprKind::Set(written), Ok(known)) => {
+                        let items = constant_set(written).filter(|_| known.len() > 2).unwrap_or(Value::list(known));
+                        Ok(Term::Known(self.interpreter.to_table(&items)?.into_value(false)))
+                    }
                     (ExprKind::Set(_), _) if !wanted => Err(Stop::Unknown),
                     _ => Ok(list(items)),
                 }
@@ -123,7 +136,7 @@ impl Analysis<'_> {
             },
             ExprKind::Generator { function, iterable } if wanted => {
                 let mut slots = vec![None; function.slots.len()];
-                slots[0] = Some(self.value(iterable, frame)?);
+                slots[0] = Some(self.iterable(iterable, frame)?);
                 function
                     .captures
                     .iter()

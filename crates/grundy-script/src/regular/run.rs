@@ -89,7 +89,7 @@ impl<'a> Analysis<'a> {
                 return self.block(taken, frame, wanted);
             }
             StmtKind::For { target, iterable, body, otherwise } if otherwise.is_empty() => {
-                let items = self.value(iterable, frame)?;
+                let items = self.iterable(iterable, frame)?;
                 return self.turns(target, &items, frame, &mut |this, frame| this.block(body, frame, wanted));
             }
             StmtKind::Break => return Ok(End::Break),
@@ -238,7 +238,7 @@ impl<'a> Analysis<'a> {
         let Some((clause, inner)) = clauses.split_first() else {
             return self.kept(element, frame).map(|item| out.push(item));
         };
-        let items = self.value(&clause.iterable, frame)?;
+        let items = self.iterable(&clause.iterable, frame)?;
         let mut body = |this: &mut Self, frame: &mut Frame| {
             if clause.conditions.iter().try_fold(true, |all, test| Ok::<_, Stop>(all && this.holds(test, frame)?))? {
                 this.deeper(|this| this.clauses(inner, element, frame, out))?;

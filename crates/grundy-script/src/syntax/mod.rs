@@ -1,5 +1,6 @@
 //! From text to the [syntax tree](crate::ast). Only this module names the library parser.
 
+mod class;
 mod expression;
 mod nesting;
 mod pattern;

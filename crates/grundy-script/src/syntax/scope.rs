@@ -17,7 +17,7 @@ use crate::fault::suggestion;
 
 /// Python's builtins that rule files can't use.
 const REFUSED: &str = "__import__ breakpoint classmethod compile complex delattr dir eval exec getattr globals hasattr \
-    help id issubclass locals memoryview open property setattr staticmethod super vars";
+    help id issubclass locals memoryview open property setattr super vars";
 
 /// The modules whose members an expression such as a claim can use without an import.
 const AT_HAND: [Module; 7] = [

@@ -3,14 +3,14 @@
 use grundy_core::{Flow, Result};
 use ruff_python_ast as py;
 
-use super::expression::binary_op;
+use super::expression::{binary_op, builtin_call, constant};
 use super::scope::Lowering;
 use super::{is_main_guard, span_of};
-use crate::Module;
 use crate::ast::{
     Constant, Expr, ExprKind, Handler, Parameter, ParameterKind, Span, Stmt, StmtKind, Target, TargetKind,
 };
 use crate::fault::suggestion;
+use crate::{Builtin, Module};
 
 impl Lowering<'_> {
     pub fn block(&mut self, statements: &[py::Stmt]) -> Result<Vec<Stmt>> {
@@ -31,10 +31,10 @@ impl Lowering<'_> {
                 None => return Ok(()),
             },
             py::Stmt::AugAssign(node) => match binary_op(node.op) {
-                Some(op) if !node.target.is_attribute_expr() => {
+                Some(op) => {
                     StmtKind::Update { target: self.target(&node.target)?, op, value: self.expression(&node.value)? }
                 }
-                _ => refusal("this assignment is not supported in rule files", span),
+                None => refusal("this assignment is not supported in rule files", span),
             },
             py::Stmt::Delete(node) => {
                 StmtKind::Delete(node.targets.iter().map(|target| self.target(target)).collect::<Result<_>>()?)
@@ -66,10 +66,10 @@ impl Lowering<'_> {
                 StmtKind::Assert { test: self.expression(&node.test)?, message: self.optional(node.msg.as_deref())? }
             }
             py::Stmt::Try(node) if !node.is_star => self.try_statement(node)?,
-            py::Stmt::FunctionDef(node) if !node.is_async => self.definition(node)?,
-            py::Stmt::ClassDef(_) => {
-                refusal("classes are not supported in rule files; use a tuple, a namedtuple or a dict", span)
+            py::Stmt::FunctionDef(node) if !node.is_async => {
+                self.decorated(node).map(|function| self.bind(&node.name.id, function))?
             }
+            py::Stmt::ClassDef(node) => self.class(node).map(|class| self.bind(&node.name.id, class))?,
             _ => refusal("this statement is not supported in rule files", span),
         };
         out.push(Stmt { kind, span });
@@ -101,11 +101,19 @@ impl Lowering<'_> {
                 };
                 TargetKind::Unpack { targets: elts.iter().enumerate().map(lower).collect::<Result<_>>()?, starred }
             }
+            py::Expr::Attribute(node) if !node.ctx.is_del() => {
+                let container = Box::new(builtin_call(Builtin::Attributes, vec![self.expression(&node.value)?], span));
+                TargetKind::Item {
+                    container,
+                    index: Box::new(constant(Constant::Str(node.attr.id.as_str().into()), span)),
+                }
+            }
             py::Expr::Attribute(_) => {
-                let part = |kind| Box::new(Expr { kind, span });
-                let container =
-                    part(ExprKind::Unsupported("assigning to an attribute is not supported in rule files".into()));
-                TargetKind::Item { container, index: part(ExprKind::Constant(Constant::None)) }
+                let container = Box::new(Expr {
+                    kind: ExprKind::Unsupported("deleting an attribute is not supported".into()),
+                    span,
+                });
+                TargetKind::Item { container, index: Box::new(constant(Constant::None, span)) }
             }
             _ => return Err(self.error(span, "syntax error: this can't be assigned to")),
         };
@@ -154,7 +162,7 @@ impl Lowering<'_> {
         Ok(StmtKind::Try { body, handlers, otherwise, finally })
     }
 
-    fn definition(&mut self, node: &py::StmtFunctionDef) -> Result<StmtKind> {
+    pub fn decorated(&mut self, node: &py::StmtFunctionDef) -> Result<Expr> {
         let (name, span) = (node.name.id.as_str(), span_of(&node.name));
         if node.decorator_list.len() > 100 {
             return Err(self.error(span, "this function has more decorators than the limit of 100"));
@@ -168,7 +176,7 @@ impl Lowering<'_> {
             let kind = ExprKind::Call { callee, arguments: vec![value], keywords: Vec::new() };
             value = Expr { kind, span: span_of(decorator) };
         }
-        Ok(self.bind(name, value))
+        Ok(value)
     }
 
     pub fn parameters(&mut self, list: &py::Parameters) -> Result<Vec<Parameter>> {
@@ -243,8 +251,16 @@ impl Lowering<'_> {
         for alias in &node.names {
             let (name, span) = (alias.name.id.as_str(), span_of(&alias.name));
             if name != "*" {
-                let member = module.member(name).ok_or_else(|| module.lacks(name));
-                out.push(self.bind_import(&alias.asname.as_ref().unwrap_or(&alias.name).id, member, span));
+                let local = &alias.asname.as_ref().unwrap_or(&alias.name).id;
+                out.push(match module.member(name).ok_or_else(|| module.lacks(name)) {
+                    Err(message) if module.is_empty() && name.starts_with(char::is_lowercase) => {
+                        let parts = [Constant::Builtin(Builtin::Refuse), Constant::Str(message.into())];
+                        let refuses =
+                            builtin_call(Builtin::Partial, parts.map(|part| constant(part, span)).into(), span);
+                        Stmt { kind: self.bind(local, refuses), span }
+                    }
+                    member => self.bind_import(local, member, span),
+                });
             } else if self.in_function() {
                 return Err(self.error(span, "syntax error: `import *` is only allowed at the top level"));
             } else {
@@ -257,7 +273,11 @@ impl Lowering<'_> {
 
 fn importable(path: &str) -> Result<Module, String> {
     Module::named(path).ok_or_else(|| {
-        let names: Vec<_> = Module::importable().map(Module::name).filter(|name| !name.contains(['_', '.'])).collect();
+        let names: Vec<_> = Module::importable()
+            .filter(|module| !module.is_empty())
+            .map(Module::name)
+            .filter(|name| !name.contains(['_', '.']))
+            .collect();
         match suggestion(path, names.iter().copied()) {
             near if near.is_empty() => {
                 format!("importing `{path}` is not supported; rule files have {}", names.join(", "))

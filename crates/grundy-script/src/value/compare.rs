@@ -31,6 +31,7 @@ impl Value {
             Self::Iterator(pointer) => of(pointer),
             Self::Exception(pointer) => of(pointer),
             Self::Object(pointer) => of(pointer),
+            Self::Instance(pointer) => of(pointer),
             Self::Cell(pointer) => of(pointer),
             _ => None,
         }

@@ -4,6 +4,7 @@ mod compare;
 mod dict;
 mod function;
 mod hash;
+mod instance;
 mod position;
 mod range;
 mod release;
@@ -23,6 +24,7 @@ pub use dict::Dict;
 pub(crate) use dict::{DictKind, Entries};
 pub use function::{Cached, Callable, Function, SharedCell};
 pub(crate) use function::{CallableKind, Fields};
+pub use instance::Instance;
 pub use range::Range;
 pub(crate) use release::Nested;
 pub use set::Set;
@@ -109,6 +111,10 @@ pub enum Value {
     Iterator(Rc<SharedIter>),
     /// An exception.
     Exception(Rc<Exception>),
+    /// A class that the file defines, or an instance of one.
+    Instance(Rc<Instance>),
+    /// The attributes of an instance as items, which is how they are assigned. No program sees it.
+    Attributes(Rc<Instance>),
     /// `object()`.
     Object(Rc<()>),
     /// A variable that functions share. No program sees it.
@@ -398,6 +404,7 @@ impl Value {
             Self::SortKey(_) => "KeyWrapper",
             Self::Generator(_) => "generator",
             Self::Iterator(_) => "iterator",
+            Self::Instance(_) => "object",
             _ => self.class().map_or("function", |class| class.name().trim_matches(['<', '>'])),
         }
     }
@@ -405,6 +412,7 @@ impl Value {
     /// Whether it can be called.
     pub fn is_callable(&self) -> bool {
         matches!(self, Self::Builtin(_) | Self::Function(_) | Self::Cached(_) | Self::Callable(_))
+            || matches!(self, Self::Instance(instance) if instance.class.is_none())
     }
 }
 

@@ -79,6 +79,7 @@ impl Printer<'_> {
             Value::Str(text) => self.put(quoted(text.as_str(), false)),
             Value::Bytes(bytes) => {
                 let text = quoted(&bytes.data.borrow().iter().map(|&byte| char::from(byte)).collect::<String>(), true);
+                let text = if bytes.is_mutable() && text.starts_with('"') { text.replace('\'', "\\'") } else { text };
                 self.put(if bytes.is_mutable() { format!("bytearray(b{text})") } else { format!("b{text}") })
             }
             Value::Win | Value::Draw => self.put(value.type_name()),
@@ -87,6 +88,7 @@ impl Printer<'_> {
                 self.put(format_args!("<class '{}'>", class.name().trim_matches(['<', '>'])))
             }
             Value::Builtin(function) => self.put(format_args!("<built-in function {}>", function.name())),
+            Value::Instance(instance) => self.put(format_args!("<{} object>", instance.title)),
             Value::Module(module) => self.put(format_args!("<module '{}'>", module.name())),
             Value::Function(function) => self.put(format_args!("<function {}>", function.definition().name)),
             Value::List(_) | Value::Dict(_) | Value::Deque(_) => {

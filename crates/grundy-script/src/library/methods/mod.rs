@@ -9,7 +9,7 @@ mod text;
 use super::attribute::{field, missing};
 use super::call::Call;
 use crate::Interpreter;
-use crate::ast::Name;
+use crate::ast::{BinaryOp, Name};
 use crate::fault::Eval;
 use crate::value::{CallableKind, DictKind, Value};
 use crate::vm::Arguments;
@@ -62,10 +62,12 @@ impl Interpreter {
     fn other_method(&self, receiver: &Value, name: &Name, arguments: Arguments) -> Eval {
         let call = Call::new(name, arguments);
         match (receiver, call.name) {
+            (Value::Instance(instance), _) => self.invoke_with(&self.instance_attribute(instance, name)?, arguments),
             _ if let Some(callee) = field(receiver, name) => self.invoke_with(&callee, arguments),
             (Value::Builtin(class), _) if class.is_class() => self.call_class_member(*class, name, arguments),
             (_, "__getitem__") => self.item(receiver, call.one()?),
             (_, "__contains__") => self.contains(receiver, call.one()?).map(Value::from),
+            (Value::Int(_) | Value::Big(_), "__xor__") => self.binary(BinaryOp::Xor, receiver, call.one()?),
             (_, "__next__") => self.next(receiver, None),
             (
                 Value::Set(_)
