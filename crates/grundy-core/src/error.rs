@@ -109,6 +109,13 @@ impl Error {
         self
     }
 
+    /// Keeps the place and the notes, but takes the kind and the message of `cause`.
+    #[doc(hidden)]
+    pub fn caused_by(mut self, cause: Self) -> Self {
+        (self.0.kind, self.0.message) = (cause.0.kind, cause.0.message);
+        self
+    }
+
     /// What kind of thing stopped the work.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

@@ -17,7 +17,7 @@ pub(crate) struct Entry {
     pub function: Value,
     pub parameters: Vec<Parameter>,
     source: Source,
-    span: Span,
+    pub span: Span,
 }
 
 impl Entry {

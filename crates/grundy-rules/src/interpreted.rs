@@ -17,7 +17,7 @@ pub(crate) struct Interpreted {
     pub sides: [Entry; 2],
     pub canonical: Option<Entry>,
     start: Option<Entry>,
-    valid: Option<Entry>,
+    pub valid: Option<Entry>,
     examples: Option<Entry>,
     features: Features,
     opener: Opener,
@@ -89,7 +89,7 @@ impl Interpreted {
 
     /// Says what `entry` was given when it failed. If the search used up the budget, no line is to blame.
     #[cold]
-    fn explain(&self, error: Error, entry: &Entry, given: &Literal, budget: &Budget) -> Error {
+    pub fn explain(&self, error: Error, entry: &Entry, given: &Literal, budget: &Budget) -> Error {
         match budget.check() {
             Err(stop) if stop.kind() == error.kind() && !self.interpreter.ran_long() => stop,
             _ => {

@@ -4,7 +4,9 @@
 
 mod entry;
 mod expression;
+mod hybrid;
 mod interpreted;
+mod journal;
 mod option;
 mod sample;
 
@@ -15,7 +17,9 @@ use grundy_script::ast::Program;
 use grundy_script::{Interpreter, suggestion};
 
 pub use expression::Expression;
+use hybrid::Hybrid;
 use interpreted::Interpreted;
+use journal::Journal;
 
 /// The values that replace a file's constants, by name.
 type Settings = [(String, Literal)];
@@ -24,12 +28,26 @@ type Settings = [(String, Literal)];
 #[derive(Clone, Debug)]
 pub struct RuleFile {
     program: Arc<Program>,
+    /// What the compiler has done for all working copies; none if they are only to be interpreted.
+    journal: Option<Arc<Journal>>,
 }
 
 impl RuleFile {
     /// Parses the text, without running any of it.
     pub fn parse(source: Source) -> Result<Self> {
-        grundy_script::parse(source).map(|program| Self { program })
+        grundy_script::parse(source).map(|program| Self { program, journal: Some(Arc::default()) })
+    }
+
+    /// The same file, never compiled: the slow twin of the compiled rules.
+    #[must_use]
+    pub fn interpreted(&self) -> Self {
+        Self { program: self.program.clone(), journal: None }
+    }
+
+    /// How much of the work of the working copies that have been dropped was done in machine code, and what
+    /// sent the rest to the interpreter; a line for each fact.
+    pub fn compilation(&self) -> Vec<String> {
+        self.journal.as_ref().map(|journal| journal.lines(self.source())).unwrap_or_default()
     }
 
     /// The text that was parsed.
@@ -49,7 +67,11 @@ impl RuleFile {
 
     /// Runs the file, for a working copy of its rules on this thread.
     pub fn open(&self, settings: &Settings, budget: &Budget) -> Result<Box<dyn Rules>> {
-        Ok(Box::new(Interpreted::new(self.run(settings, budget)?, self.opener(settings))?))
+        let interpreted = Interpreted::new(self.run(settings, budget)?, self.opener(settings))?;
+        Ok(match &self.journal {
+            Some(journal) => Box::new(Hybrid::new(interpreted, journal.clone(), budget)),
+            None => Box::new(interpreted),
+        })
     }
 
     /// A way to [open](RuleFile::open) the file on any thread.

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use grundy_core::{Budget, Flow, Literal, Result};
 
-use crate::ast::{Expr, FunctionDef, Program};
+use crate::ast::{Expr, FunctionDef, Name, Program};
 use crate::compile;
 use crate::fault::Eval;
 use crate::meter::Meter;
@@ -85,6 +85,12 @@ impl Interpreter {
         self.meter.charge_to(budget);
         self.meter.restart();
         self.finish(self.invoke(callee, arguments))
+    }
+
+    /// Calls a method of a value that isn't a module.
+    pub fn call_by_name(&self, receiver: &Value, name: &Name, arguments: &[Value], budget: &Budget) -> Result<Value> {
+        self.meter.charge_to(budget);
+        self.finish(self.call_method(receiver, name, arguments.into()))
     }
 
     /// Visits the items of an iterable until `visit` returns false. Its errors point at the `yield` that gave the item.

@@ -18,6 +18,7 @@ mod syntax;
 pub mod value;
 mod vm;
 
+pub use compile::constant_set;
 pub use fault::suggestion;
 pub use interpreter::Interpreter;
 pub use names::{Builtin, Hint, Module};

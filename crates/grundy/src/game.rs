@@ -120,6 +120,11 @@ impl Game {
         &self.name
     }
 
+    /// How much of a rule file's finished work ran as machine code, and why the rest didn't; a line for each fact.
+    pub fn compilation(&self) -> Vec<String> {
+        if let Origin::File(file) = &self.origin { file.compilation() } else { Vec::new() }
+    }
+
     /// Reads an input as the command line does: a Python literal, or a notation of the game's own.
     pub fn input(&self, text: &str) -> Result<Literal> {
         self.read_input(&Source::new("input", text))

@@ -25,7 +25,7 @@ pub(super) fn folded(expression: &Expr) -> Option<Value> {
 }
 
 /// A frozenset of constants. CPython's compiler builds it twice over, which settles its order.
-pub(crate) fn constant_set(items: &[Expr]) -> Option<Value> {
+pub fn constant_set(items: &[Expr]) -> Option<Value> {
     let (items, meter) = (items.iter().map(folded).collect::<Option<Vec<_>>>()?, Meter::new(None));
     let first = Table::from_items(items, &meter).ok()?;
     Some(Table::from_items(first.iter().map(|(_, item)| item.clone()), &meter).ok()?.into_value(true))

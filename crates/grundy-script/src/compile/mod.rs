@@ -10,7 +10,7 @@ use std::sync::Arc;
 use crate::ast::{Expr, ExprKind, FunctionDef, ParameterKind, Span, Storage, Variable};
 use crate::value::Value;
 use crate::vm::{Code, Op, Operand, Register};
-pub(crate) use collection::constant_set;
+pub use collection::constant_set;
 use sparse::{Event, Log};
 use statement::Block;
 

@@ -8,7 +8,7 @@ use crate::meter::Meter;
 
 impl Value {
     /// Where it lives, if on the heap.
-    pub(crate) fn address(&self) -> Option<usize> {
+    pub fn address(&self) -> Option<usize> {
         fn of<T>(pointer: &Rc<T>) -> Option<usize> {
             Some(Rc::as_ptr(pointer).addr())
         }

@@ -37,12 +37,12 @@ impl Value {
     }
 
     fn hash_slowly(&self, meter: &Meter) -> Eval<i64> {
-        let mixed = |bytes: &[u8]| foldhash::fast::FixedState::with_seed(1).hash_one(bytes) as i64;
         Ok(settled(match self {
-            Self::Int(value) => value % MODULUS,
+            Self::Int(value) => int(*value),
+            Self::None => none(),
             Self::Bool(value) => (*value).into(),
             Self::Tuple(tuple) => tuple_hash(tuple, meter)?,
-            Self::Str(text) => mixed(text.as_str().as_bytes()),
+            Self::Str(string) => text(string.as_str()),
             Self::Bytes(bytes) if !bytes.is_mutable() => mixed(&bytes.data.borrow()),
             Self::Frozenset(set) => set_hash(&set.table()),
             Self::Big(value) => (&**value % MODULUS).to_i64().unwrap_or_default(),
@@ -73,25 +73,63 @@ fn ratio_hash(top: &BigInt, bottom: &BigInt) -> i64 {
     residue.unwrap_or(INFINITY) * if top.is_negative() { -1 } else { 1 }
 }
 
-/// A round of xxHash for each item.
-fn tuple_hash(tuple: &Tuple, meter: &Meter) -> Eval<i64> {
+/// The hash of an int.
+#[inline]
+pub fn int(value: i64) -> i64 {
+    if (0..MODULUS).contains(&value) { value } else { settled(value % MODULUS) }
+}
+
+/// The hash of a string, which is not CPython's: that changes from run to run.
+pub fn text(text: &str) -> i64 {
+    mixed(text.as_bytes())
+}
+
+/// The hash of `None`.
+pub fn none() -> i64 {
+    text("NoneType")
+}
+
+fn mixed(bytes: &[u8]) -> i64 {
+    settled(foldhash::fast::FixedState::with_seed(1).hash_one(bytes) as i64)
+}
+
+/// The hash of a tuple, from those of its items: a round of xxHash for each.
+#[inline]
+pub fn tuple(items: impl ExactSizeIterator<Item = i64>) -> i64 {
     const PRIMES: [u64; 3] = [11_400_714_785_074_694_791, 14_029_467_366_897_019_727, 2_870_177_450_012_600_261];
-    if tuple.hash.get() == -1 {
-        let mut state = PRIMES[2];
-        for item in tuple.items() {
-            let lane = if item.is_plain() { item.hash(meter) } else { meter.nested(|| item.hash(meter)) }? as u64;
-            state = state.wrapping_add(lane.wrapping_mul(PRIMES[1])).rotate_left(31).wrapping_mul(PRIMES[0]);
-        }
-        let hash = state.wrapping_add(tuple.items().len() as u64 ^ PRIMES[2] ^ 3_527_539) as i64;
-        tuple.hash.set(if hash == -1 { 1_546_275_796 } else { hash });
+    let round = |state: u64, lane: i64| {
+        state.wrapping_add((lane as u64).wrapping_mul(PRIMES[1])).rotate_left(31).wrapping_mul(PRIMES[0])
+    };
+    let length = items.len() as u64;
+    let hash = items.fold(PRIMES[2], round).wrapping_add(length ^ PRIMES[2] ^ 3_527_539) as i64;
+    if hash == -1 { 1_546_275_796 } else { hash }
+}
+
+/// The hash of a frozenset, from those of its items.
+pub fn frozenset(items: impl Iterator<Item = i64>) -> i64 {
+    let shuffled = |hash: u64| (hash ^ 89_869_747 ^ hash << 16).wrapping_mul(3_644_798_167);
+    let (items, length) = items.fold((0, 0_u64), |(state, length), hash| (state ^ shuffled(hash as u64), length + 1));
+    let state = items ^ (length + 1).wrapping_mul(1_927_868_237);
+    let hash = (state ^ state >> 11 ^ state >> 25).wrapping_mul(69_069).wrapping_add(907_133_923) as i64;
+    if hash == -1 { 590_923_713 } else { hash }
+}
+
+fn tuple_hash(whole: &Tuple, meter: &Meter) -> Eval<i64> {
+    if whole.hash.get() == -1 {
+        let mut outcome = Ok(());
+        let hash = tuple(whole.items().iter().map(|item| {
+            let lane = match outcome {
+                Ok(()) if item.is_plain() => item.hash(meter),
+                Ok(()) => meter.nested(|| item.hash(meter)),
+                Err(_) => Ok(0),
+            };
+            lane.map_err(|fault| outcome = Err(fault)).unwrap_or_default()
+        }));
+        outcome.map(|()| whole.hash.set(hash))?;
     }
-    Ok(tuple.hash.get())
+    Ok(whole.hash.get())
 }
 
 fn set_hash(table: &Table) -> i64 {
-    let shuffled = |hash: u64| (hash ^ 89_869_747 ^ hash << 16).wrapping_mul(3_644_798_167);
-    let items = table.iter().fold(0, |state, (hash, _)| state ^ shuffled(hash as u64));
-    let state = items ^ (table.len() as u64 + 1).wrapping_mul(1_927_868_237);
-    let hash = (state ^ state >> 11 ^ state >> 25).wrapping_mul(69_069).wrapping_add(907_133_923) as i64;
-    if hash == -1 { 590_923_713 } else { hash }
+    frozenset(table.iter().map(|(hash, _)| hash))
 }

@@ -3,7 +3,7 @@
 mod compare;
 mod dict;
 mod function;
-mod hash;
+pub mod hash;
 mod instance;
 mod position;
 mod range;
@@ -27,8 +27,8 @@ pub(crate) use function::{CallableKind, Fields};
 pub use instance::Instance;
 pub use range::Range;
 pub(crate) use release::Nested;
-pub use set::Set;
 pub(crate) use set::Table;
+pub use set::{Place, Set, probes};
 pub(crate) use show::float_text;
 
 use crate::ast::Constant;
@@ -287,7 +287,7 @@ impl Value {
 
     /// The number of items in a collection other than a range.
     #[inline]
-    pub(crate) fn length(&self) -> Option<usize> {
+    pub fn length(&self) -> Option<usize> {
         Some(match self {
             Self::Tuple(tuple) => tuple.items().len(),
             Self::List(list) => list.items().len(),

@@ -10,7 +10,27 @@ use crate::meter::Meter;
 /// A set or a frozenset.
 pub struct Set(Nested<RefCell<Table>>);
 
+/// One slot of a set.
+pub enum Place {
+    /// It has never held an item.
+    Empty,
+    /// Its item was removed.
+    Removed,
+    /// An item, after its hash.
+    Full(i64, Value),
+}
+
 impl Set {
+    /// The slots, for a copy that is to iterate and grow as this set would.
+    pub fn places(&self) -> Vec<Place> {
+        let place = |slot: &Slot| match slot.hash {
+            hash if slot.is_full() => Place::Full(hash, slot.item.clone()),
+            REMOVED => Place::Removed,
+            _ => Place::Empty,
+        };
+        self.table().slots.iter().map(place).collect()
+    }
+
     /// The items, in the order of iteration.
     pub fn items(&self) -> Vec<Value> {
         self.table().iter().map(|(_, item)| item.clone()).collect()
@@ -60,7 +80,7 @@ pub(crate) struct Table {
 
 /// The slots that are tried for a hash, in order. It never ends.
 #[inline]
-fn probes(hash: i64, mask: usize) -> impl Iterator<Item = usize> {
+pub fn probes(hash: i64, mask: usize) -> impl Iterator<Item = usize> {
     let (mut perturbation, mut base, mut offset) = (hash as usize, hash as usize & mask, 0);
     std::iter::from_fn(move || {
         if offset > NEIGHBOURS || offset > 0 && base + NEIGHBOURS > mask {

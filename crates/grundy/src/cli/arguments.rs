@@ -1,5 +1,8 @@
 //! The arguments that many commands share.
 
+use std::io::Write;
+use std::sync::OnceLock;
+
 use clap::{Args, ValueEnum};
 use grundy_core::Source;
 
@@ -17,6 +20,33 @@ pub struct GameArgs {
     pub game: String,
     #[command(flatten)]
     pub play: PlayArgs,
+    #[command(flatten)]
+    verbose: Verbose,
+}
+
+/// Reports on the compiler once the command has ended, however it ends.
+#[derive(Args)]
+struct Verbose {
+    /// Say how much of a rule file ran as machine code, and why the rest didn't
+    #[arg(long, short)]
+    verbose: bool,
+    #[arg(skip)]
+    game: OnceLock<Game>,
+}
+
+impl Verbose {
+    fn load(&self, name: &str) -> Result<Game> {
+        Game::load(name).map(|game| self.game.get_or_init(|| game).clone())
+    }
+}
+
+impl Drop for Verbose {
+    fn drop(&mut self) {
+        for line in self.game.get().filter(|_| self.verbose).map(Game::compilation).unwrap_or_default() {
+            // Nothing is left to report a failure to.
+            let _ = writeln!(std::io::stderr(), "note: {line}");
+        }
+    }
 }
 
 /// The parameters and conventions of a game.
@@ -73,12 +103,12 @@ impl From<MethodArg> for Method {
 
 impl GameArgs {
     pub fn load(&self) -> Result<Game> {
-        self.play.apply(Game::load(&self.game)?)
+        self.play.apply(self.verbose.load(&self.game)?)
     }
 
     /// The game and the inputs of a sum. `--edges` is the last input, unless the game has the parameter `EDGES`.
     pub fn load_with_inputs(&self, typed: &[String]) -> Result<(Game, Vec<Literal>)> {
-        let game = Game::load(&self.game)?;
+        let game = self.verbose.load(&self.game)?;
         let mut inputs = inputs::typed(&game, typed)?;
         match &self.play.edges {
             Some(edges) if !game.rule_file()?.is_some_and(|file| file.defines(EDGES)) => {

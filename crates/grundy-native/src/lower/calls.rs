@@ -1,0 +1,235 @@
+//! Calls: arguments find their parameters, and the function's body is lowered in place.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use grundy_script::ast::{Constant, Expr, ExprKind, Name, ParameterKind};
+use grundy_script::{Builtin, Module};
+
+use super::statements::Scope;
+use super::types::Site;
+use super::value::{Closure, Generator, Slot, Static, Val};
+use super::{Body, Dead, Flag, Lower, Step, digest, prelude};
+use crate::ir::{Atom, Test};
+
+/// The most calls that are inlined within one another.
+const MAX_NESTING: usize = 80;
+
+const MISMATCH: &str = "the arguments don't fit the function";
+
+/// The arguments that are given by name.
+pub type Keywords<'a> = &'a [(Name, Val)];
+
+/// Where the values of an inlined call go, if not to its caller.
+#[derive(Clone, Copy, Default)]
+pub struct Outlets<'a, 'c> {
+    pub on_return: Option<Body<'a, 'c>>,
+    pub on_yield: Option<Body<'a, 'c>>,
+}
+
+impl Closure {
+    /// A name for its definition.
+    pub fn site(&self) -> Site {
+        digest(Arc::as_ptr(&self.definition))
+    }
+}
+
+impl<'c> Lower<'c> {
+    pub(super) fn call_expression(
+        &mut self,
+        scope: &Scope<'_, 'c>,
+        callee: &Expr,
+        arguments: &[Expr],
+        keywords: &[(Option<Name>, Expr)],
+    ) -> Step {
+        if let Some(number) = counted_bits(callee, arguments).filter(|_| keywords.is_empty()) {
+            let number = self.expr(scope, number)?;
+            return self.call_prelude("int_bit_count", &[number]);
+        }
+        let (callee, arguments) = (self.expr(scope, callee)?, self.tuple_display(scope, arguments)?);
+        let mut named = Vec::new();
+        for (name, value) in keywords {
+            let Some(name) = name else { return self.unsupported("`**` in a call") };
+            named.push((name.clone(), self.expr(scope, value)?));
+        }
+        self.call(&callee, &arguments, &named)
+    }
+
+    /// Calls anything with a tuple of arguments.
+    pub(super) fn call(&mut self, callee: &Val, arguments: &Val, keywords: Keywords) -> Step {
+        match callee {
+            Val::Static(Static::Closure(closure)) => {
+                let values = self.bind(closure, arguments, keywords)?;
+                self.enter(closure, values)
+            }
+            Val::Static(Static::Cached(closure)) => {
+                let values = self.bind(closure, arguments, keywords)?;
+                self.call_cached(closure, &values)
+            }
+            Val::Static(Static::Builtin(builtin)) => self.call_builtin(*builtin, arguments, keywords),
+            Val::Static(Static::Primitive(name)) => match arguments {
+                Val::Tuple(arguments) => self.primitive(name, arguments),
+                _ => self.unsupported("a call with any number of arguments"),
+            },
+            Val::Static(Static::Method(receiver, name)) => self.cases(receiver, &|this, receiver| {
+                let method = this.method(receiver, name)?;
+                let arguments = this.concatenate(&Val::Tuple([receiver.clone()].into()), arguments)?;
+                this.call(&method, &arguments, keywords)
+            }),
+            _ => self.unsupported("this call"),
+        }
+    }
+
+    pub(super) fn call_with(&mut self, callee: &Val, arguments: &[Val]) -> Step {
+        self.call(callee, &Val::Tuple(arguments.into()), &[])
+    }
+
+    pub(super) fn call_prelude(&mut self, name: &str, arguments: &[Val]) -> Step {
+        let function = self.prelude_function(name).unwrap_or_else(|| unreachable!("the prelude lacks {name}"))?;
+        self.call_with(&function, arguments)
+    }
+
+    /// Calls one of the prelude's methods that stand for syntax, such as `del` or `in`.
+    pub(super) fn call_method(&mut self, receiver: &Val, name: &str, arguments: &[Val]) -> Step {
+        self.call_with(&Val::Static(Static::Method(receiver.clone().into(), format!("_{name}").into())), arguments)
+    }
+
+    fn method(&mut self, receiver: &Val, name: &str) -> Step {
+        let found = receiver.families().iter().find_map(|family| self.prelude_function(&format!("{family}_{name}")));
+        found.unwrap_or_else(|| match name.strip_prefix('_') {
+            Some(_) => self.unsupported(format_args!("this use of a `{}`", receiver.class())),
+            None => self.unsupported(format_args!("`{}.{name}`", receiver.class())),
+        })
+    }
+
+    pub(super) fn attribute(&mut self, of: Val, name: &Name) -> Step {
+        match &of {
+            Val::Static(Static::Module(module)) => match module.member(name) {
+                Some(member) => self.literal(&member),
+                None => self.give_up("a module lacks this member"),
+            },
+            Val::Static(Static::Builtin(Builtin::Chain)) if &**name == "from_iterable" => {
+                Ok(Val::Static(Static::Builtin(Builtin::ChainFromIterable)))
+            }
+            Val::Static(_) => self.unsupported(format_args!("`.{name}`")),
+            _ if name.starts_with('_') => self.unsupported(format_args!("`.{name}`")),
+            _ => {
+                let has_it = |family: &&str| prelude::defines(&format!("{family}_{name}"));
+                if !matches!(of, Val::Union(..)) && !of.families().iter().any(has_it) {
+                    return self.unsupported(format_args!("`{}.{name}`", of.class()));
+                }
+                Ok(Val::Static(Static::Method(of.into(), name.clone())))
+            }
+        }
+    }
+
+    fn call_builtin(&mut self, builtin: Builtin, arguments: &Val, keywords: Keywords) -> Step {
+        if let Some(result) = keywords.is_empty().then(|| self.direct_builtin(builtin, arguments)).flatten() {
+            return result;
+        }
+        let (module, name) = (builtin.module(), builtin.name().trim_matches(['<', '>']));
+        match self.prelude_function(&format!("{}_{}", module.name(), name.replace('.', "_"))) {
+            Some(function) => self.call(&function?, arguments, keywords),
+            None if module == Module::Builtins => self.unsupported(format_args!("this use of `{name}`")),
+            None => self.unsupported(format_args!("this use of `{}.{name}`", module.name())),
+        }
+    }
+
+    /// A value for each parameter.
+    pub(super) fn bind(&mut self, closure: &Closure, arguments: &Val, keywords: Keywords) -> Step<Vec<Val>> {
+        use ParameterKind::{KeywordOnly, KeywordRest, Ordinary, PositionalOnly, Rest};
+        let parameters = &closure.definition.parameters;
+        let is_named = |name: &Name| keywords.iter().any(|keyword| keyword.0 == *name);
+        let places = parameters.iter().take_while(|one| matches!(one.kind, PositionalOnly | Ordinary));
+        let places = places.take_while(|one| one.kind == PositionalOnly || !is_named(&one.name)).count();
+        let has_rest = parameters.get(places).is_some_and(|one| one.kind == Rest);
+        let (given, rest) = self.spread(arguments, places, has_rest)?;
+
+        let (mut values, mut used) = (Vec::new(), 0);
+        for (at, parameter) in parameters.iter().enumerate() {
+            let named = keywords.iter().find(|keyword| keyword.0 == parameter.name);
+            let named = named.filter(|_| matches!(parameter.kind, Ordinary | KeywordOnly)).map(|keyword| &keyword.1);
+            used += usize::from(named.is_some());
+            values.push(match (parameter.kind, given.get(at).or(named), &closure.defaults[at]) {
+                (Rest, ..) => rest.clone(),
+                (KeywordRest, ..) => return self.unsupported("a `**` parameter"),
+                (_, Some(value), _) => value.clone(),
+                (_, None, Some(Val::Const(default))) => self.import(default)?,
+                (_, None, Some(default)) => default.clone(),
+                (_, None, None) => return self.give_up(MISMATCH),
+            });
+        }
+        if used == keywords.len() { Ok(values) } else { self.give_up(MISMATCH) }
+    }
+
+    /// At most `places` arguments, and the tuple of the others.
+    fn spread(&mut self, arguments: &Val, places: usize, has_rest: bool) -> Step<(Vec<Val>, Val)> {
+        let length = self.length(arguments)?;
+        let count = length.known().map_or(places, |length| places.min(length as usize));
+        let fits = if has_rest { Test::LessEqual } else { Test::Equal };
+        self.require(fits, Atom::count(count), length, MISMATCH)?;
+        let given = (0..count).map(|at| self.get_item(arguments, &Val::Int(Atom::count(at)))).collect::<Step<_>>()?;
+        Ok((given, self.slice(arguments, &[Val::Int(Atom::count(count)), Val::None, Val::None])?))
+    }
+
+    /// Calls a function with a value for each parameter.
+    pub(super) fn enter(&mut self, closure: &Rc<Closure>, arguments: Vec<Val>) -> Step {
+        let callers = self.trail.callers.clone();
+        let is_recursive = self.facts.has(Flag::Recursive, closure.site());
+        if !is_recursive && !closure.in_prelude && callers.iter().any(|one| Arc::ptr_eq(one, &closure.definition)) {
+            self.facts.learn(Flag::Recursive, closure.site());
+            return Err(Dead);
+        }
+        if callers.iter().count() > MAX_NESTING {
+            return self.unsupported("so deep a nest of calls");
+        }
+        if closure.definition.is_generator {
+            let token = self.new_slot(self.site((closure.site(), "token")));
+            self.env.insert(token, Val::None);
+            let generator = Generator { closure: closure.clone(), arguments, token, callers };
+            return Ok(Val::Static(Static::Generator(generator.into())));
+        }
+        if is_recursive {
+            return self.call_outlined(closure, &arguments);
+        }
+        self.inline(closure, &arguments, Outlets::default())
+    }
+
+    /// Lowers the body of a function here.
+    pub(super) fn inline(&mut self, closure: &Closure, arguments: &[Val], outlets: Outlets<'_, 'c>) -> Step {
+        let (definition, outer, first) = (&closure.definition, self.trail.clone(), self.next_slot);
+        let path = self.site(closure.site());
+        let mut slots: Vec<Option<Slot>> = vec![None; definition.slots.len()];
+        for (capture, &slot) in definition.captures.iter().zip(&closure.captured) {
+            slots[capture.inner as usize] = Some(slot);
+        }
+        let own = |(number, slot): (usize, Option<Slot>)| slot.unwrap_or_else(|| self.new_slot(digest((path, number))));
+        let slots: Vec<Slot> = slots.into_iter().enumerate().map(own).collect();
+        self.env.extend(slots.iter().copied().zip(arguments.iter().cloned()));
+        (self.trail.path, self.trail.callers) = (path, outer.callers.with(definition));
+
+        let (returns, Outlets { on_return, on_yield }) = (self.label(), outlets);
+        let in_prelude = closure.in_prelude;
+        let scope = Scope { slots: &slots, in_prelude, returns, on_return, on_yield, innermost_loop: None };
+        let outcome = self.block(&scope, &definition.body);
+        let outcome = outcome.and_then(|()| on_return.map_or(Ok(()), |take| take(self, Val::None)));
+        let result = self.land(returns, outcome);
+        // A function or generator that is returned may still need this call's variables.
+        if !result.as_ref().is_ok_and(Val::has_static) {
+            self.release(first);
+        }
+        self.trail = outer;
+        result
+    }
+}
+
+/// The `number` of `bin(number).count("1")`.
+fn counted_bits<'a>(callee: &'a Expr, arguments: &[Expr]) -> Option<&'a Expr> {
+    let ExprKind::Attribute { object, name } = &callee.kind else { return None };
+    let ExprKind::Call { callee, arguments: numbers, keywords } = &object.kind else { return None };
+    let ([number], [Expr { kind: ExprKind::Constant(Constant::Str(digit)), .. }]) = (&**numbers, arguments) else {
+        return None;
+    };
+    let is_bin = matches!(callee.kind, ExprKind::Constant(Constant::Builtin(Builtin::Bin))) && keywords.is_empty();
+    (is_bin && (&**name, &**digit) == ("count", "1")).then_some(number)
+}

@@ -1,0 +1,183 @@
+//! The way in: passes over one function of the rules, until nothing more is learnt.
+
+use grundy_core::{Literal, Region};
+use grundy_script::Interpreter;
+
+use super::calls::Outlets;
+use super::constants::Constants;
+use super::types::{Container, Site, Type};
+use super::value::{Static, Val};
+use super::{Body, Cause, Facts, Flag, Lower, Step, digest};
+use crate::Entry;
+use crate::ir::{Exit, Function, Inst, Op, Var};
+use crate::runtime::{Context, Layout};
+
+const MAX_PASSES: usize = 60;
+
+/// How many statements and expressions a pass may lower.
+const FUEL: usize = 30_000;
+
+/// The most instructions, and the most words of the stack, that the code may have.
+const MAX_INSTRUCTIONS: usize = 40_000;
+const MAX_SCRATCH: usize = 4096;
+
+/// A tuple in a position is kept in registers up to this length, until another length is seen.
+const SHORT_TUPLE: usize = 4;
+
+/// What the code is to do.
+#[derive(Clone, Copy)]
+pub enum Goal<'a> {
+    /// List the options of a position that is shaped like one of these.
+    Options(&'a [Literal]),
+    /// List the one position that the function returns for such a position.
+    Image(&'a [Literal]),
+    /// Mark the values of the options of a cell.
+    Marks(&'a Region),
+}
+
+pub struct Request<'a> {
+    pub interpreter: &'a Interpreter,
+    pub entry: &'a Entry,
+    pub context: *mut Context,
+    /// The most bytes that copies of the module's containers may take.
+    pub memory: usize,
+    pub goal: Goal<'a>,
+}
+
+/// The result of lowering.
+pub struct Lowered {
+    pub entry: Function,
+    /// The functions that it invokes.
+    pub others: Vec<Function>,
+    /// How the entry's frame holds the position, if it lists options.
+    pub position: Layout,
+    /// The cell and then its coordinates, if it marks values. Nothing assigns them yet.
+    pub inputs: Vec<Var>,
+    /// What each reason from [`Reason::FIRST_LOCATED`](crate::ir::Reason::FIRST_LOCATED) on means.
+    pub causes: Vec<Cause>,
+    pub constants: Constants,
+}
+
+pub fn lower(request: &Request) -> Result<Lowered, Cause> {
+    let (mut facts, mut constants) = (Facts::default(), Constants::new(request.memory));
+    let mut last = None;
+    for _ in 0..MAX_PASSES {
+        facts.types.changed = false;
+        let mut pass = Lower::new(request, &mut facts, &mut constants);
+        let mut inputs = Vec::new();
+        let position = pass.position_type();
+        if pass.run(&position, &mut inputs).is_ok() {
+            pass.code.end(Exit::Return);
+        }
+        let whole = pass.cause("values nest too deeply to be given types");
+        let Lower { code, functions: mut others, causes, refusal, .. } = pass;
+        let position = facts.types.layout(&position);
+        if facts.types.too_complex {
+            return Err(whole);
+        }
+        if facts.types.changed && facts.wasted <= super::loops::MAX_WASTE {
+            last = Some(whole);
+            continue;
+        }
+        let mut entry = code.function;
+        others.iter_mut().chain([&mut entry]).for_each(Function::remove_dead_code);
+        let scratch = |inst: &Inst| if let Inst::Let(_, Op::Scratch(words)) = inst { *words } else { 0 };
+        let insts = || others.iter().chain([&entry]).flat_map(Function::insts);
+        if insts().count() > MAX_INSTRUCTIONS || insts().map(scratch).sum::<usize>() > MAX_SCRATCH {
+            return Err(Cause { text: super::TOO_LARGE.into(), ..whole });
+        }
+        return refusal.map_or(Ok(Lowered { entry, others, position, inputs, causes, constants }), Err);
+    }
+    Err(Cause { span: last.map(|cause| cause.span).unwrap_or_default(), text: "the types never settle".into() })
+}
+
+impl<'c> Lower<'c> {
+    fn new(request: &'c Request<'c>, facts: &'c mut Facts, constants: &'c mut Constants) -> Self {
+        let (code, env, open, trail, module) = Default::default();
+        let (labels, instances, functions, causes) = Default::default();
+        #[rustfmt::skip]
+        let pass = Self {
+            request, facts, constants, code, env, open, next_slot: 0, labels, trail, module, instances,
+            functions, causes, fuel: FUEL, refusal: None,
+        };
+        pass
+    }
+
+    fn position_type(&mut self) -> Type {
+        let (Goal::Options(examples) | Goal::Image(examples)) = self.request.goal else { return Type::Never };
+        let types: Vec<Type> = examples.iter().map(|example| self.literal_type(example, 0)).collect();
+        self.facts.types.join_all(&types)
+    }
+
+    /// The type of a part of a position. The whole position is at site 0.
+    fn literal_type(&mut self, literal: &Literal, site: Site) -> Type {
+        let items = literal.items().unwrap_or_default();
+        let is_spread = site == 0 && self.request.entry.takes.len() > 1;
+        let is_fixed = is_spread || items.len() <= SHORT_TUPLE && matches!(literal, Literal::Tuple(_));
+        let each = |(at, item)| self.literal_type(item, digest((site, if is_fixed { at } else { 0 })));
+        let types: Vec<Type> = items.iter().enumerate().map(each).collect();
+        match literal {
+            Literal::None => Type::None,
+            Literal::Bool(_) => Type::Bool,
+            Literal::Str(_) => Type::Str,
+            Literal::Tuple(_) if is_fixed => Type::Tuple(types.into()),
+            Literal::Tuple(_) => Type::Seq(self.facts.types.join_all(&types).into()),
+            Literal::Set(_) => {
+                let (cell, item) = (self.facts.types.cell(site), self.facts.types.join_all(&types));
+                self.facts.types.widen(cell, &item);
+                Type::Object(Container::Frozenset, cell)
+            }
+            _ => Type::Int,
+        }
+    }
+
+    fn run(&mut self, kind: &Type, inputs: &mut Vec<Var>) -> Step<()> {
+        let function = self.import(&self.request.entry.function)?;
+        if let Val::Static(Static::Closure(closure) | Static::Cached(closure)) = &function {
+            (self.trail.span, self.trail.place) = (closure.definition.span, closure.definition.span);
+        }
+        let Goal::Marks(region) = self.request.goal else {
+            let frame = self.code.op(Op::Frame);
+            let position = self.load(kind, frame, 0);
+            return match self.request.goal {
+                Goal::Image(_) => {
+                    self.apply(&function, &position, &|this, image| this.write_part(&image, true).map(drop))
+                }
+                _ => self.each_option(&function, &position, &|this, option| this.write_option(&option).map(drop)),
+            };
+        };
+        inputs.push(self.code.bounded_var((0, region.cells() as i64)));
+        inputs.extend(region.axes().iter().map(|axis| self.code.bounded_var((*axis.start(), *axis.end()))));
+        let coordinates: Vec<Val> = inputs[1..].iter().map(|&var| Val::Int(self.code.copy(var))).collect();
+        let position = if region.is_tuple() { Val::Tuple(coordinates.into()) } else { coordinates[0].clone() };
+        let here = inputs[0].into();
+        self.each_option(&function, &position, &|this, option| this.mark_option(&option, region, here).map(drop))
+    }
+
+    fn each_option(&mut self, function: &Val, position: &Val, body: Body<'_, 'c>) -> Step<()> {
+        let list = |this: &mut Self, options: &Val| match options {
+            Val::None => Ok(Val::None),
+            _ if options.class() == "str" => this.unsupported("a string of options"),
+            _ => this.iterate(options, body).map(|()| Val::None),
+        };
+        self.apply(function, position, &|this, options| this.cases(&options, &list).map(drop))
+    }
+
+    /// Calls the function on a position, and gives `take` what each `return` returns.
+    fn apply(&mut self, function: &Val, position: &Val, take: Body<'_, 'c>) -> Step<()> {
+        let position = self.normalised(position, &self.request.entry.takes)?;
+        let arguments = match self.request.entry.takes.len() {
+            1 => vec![position],
+            count => self.unpack(&position, count)?,
+        };
+        match function {
+            Val::Static(Static::Closure(closure))
+                if !closure.definition.is_generator && !self.facts.has(Flag::Recursive, closure.site()) =>
+            {
+                let values = self.bind(closure, &Val::Tuple(arguments.into()), &[])?;
+                self.inline(closure, &values, Outlets { on_return: Some(take), on_yield: None }).map(drop)
+            }
+            _ => self.call_with(function, &arguments).and_then(|result| take(self, result)),
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! What becomes of each option: it is written as keys, or its value is marked for a mex.
+
+use grundy_core::{Region, record};
+
+use super::types::{Type, Wrapper};
+use super::value::{Slice, Val};
+use super::{Dead, Lower, Step, address};
+use crate::ir::{Atom, Binary, Exit, Helper, Inst, Op, Reason, Test, helper};
+use crate::runtime::keys;
+
+const FULL: &str = "the options fill their share of memory";
+
+impl<'c> Lower<'c> {
+    fn put(&mut self, helper: Helper, arguments: &[Atom]) -> Step {
+        self.call_helper(helper, &[&[self.context()], arguments].concat(), FULL);
+        Ok(Val::None)
+    }
+
+    /// Appends an option to the list.
+    pub(super) fn write_option(&mut self, option: &Val) -> Step {
+        self.cases(option, &|this, option| match option {
+            Val::Wrapped(Wrapper::Score, both) if this.request.interpreter.program().mentions_score => {
+                let both = this.unpack(both, 2)?;
+                let points = this.integer(&both[0])?;
+                this.put(helper!(keys::put_points), &[points])?;
+                this.cases(&both[1], &Self::write_target)
+            }
+            _ => this.write_target(option),
+        })
+    }
+
+    fn write_target(&mut self, target: &Val) -> Step {
+        let bare = match target {
+            Val::Win => record::WIN,
+            Val::Draw => record::DRAW,
+            _ => match listed_parts(target) {
+                Some([]) => record::NOTHING,
+                Some(parts) => {
+                    let mut numbered = parts.iter().enumerate();
+                    return numbered.try_fold(Val::None, |_, (at, part)| self.write_part(part, at + 1 == parts.len()));
+                }
+                None => {
+                    self.each_part(target, &|this, part| this.write_part(part, false))?;
+                    return self.put(helper!(keys::end_option), &[]);
+                }
+            },
+        };
+        self.put(helper!(keys::put_bare), &[(bare as i64).into()])
+    }
+
+    /// Lowers `each` on every position within any nest of sums.
+    fn each_part(&mut self, option: &Val, each: &dyn Fn(&mut Self, &Val) -> Step) -> Step {
+        self.cases(option, &|this, option| match option {
+            Val::Wrapped(Wrapper::Sum, parts) => {
+                this.iterate(parts, &|this, part| this.each_part(&part, each).map(drop)).map(|()| Val::None)
+            }
+            _ => each(this, option),
+        })
+    }
+
+    /// A position with as many items as the rules have parameters, and with its multisets sorted.
+    pub(super) fn normalised(&mut self, position: &Val, multisets: &[bool]) -> Step {
+        match multisets {
+            [false] => Ok(position.clone()),
+            [true] => self.sorted_multiset(position),
+            _ => self.cases(position, &|this, position| {
+                if !matches!(position.class(), "tuple" | "list") {
+                    return this.give_up("a position is not a tuple");
+                }
+                let items = this.unpack(position, multisets.len())?;
+                let sort = |(item, &sorted)| if sorted { this.sorted_multiset(&item) } else { Ok(item) };
+                Ok(Val::Tuple(items.into_iter().zip(multisets).map(sort).collect::<Step<_>>()?))
+            }),
+        }
+    }
+
+    fn sorted_multiset(&mut self, items: &Val) -> Step {
+        self.cases(items, &|this, items| {
+            if let Some(sorted) = this.sort_few(items) {
+                return Ok(sorted);
+            }
+            match this.items_in_memory(items)? {
+                (unsorted, kind @ (Type::Int | Type::Never)) if matches!(items.class(), "tuple" | "list") => {
+                    let copy = this.copy_of(unsorted, &kind, &Type::Int);
+                    this.sort_items(copy, &Type::Int, &Type::Int).map(|()| Val::Seq(copy, Type::Int.into()))
+                }
+                _ => this.give_up("a multiset is not a tuple of ints"),
+            }
+        })
+    }
+
+    pub(super) fn write_part(&mut self, position: &Val, last: bool) -> Step {
+        let (position, last) = (self.normalised(position, &self.request.entry.gives)?, i64::from(last).into());
+        self.cases(&position, &|this, position| {
+            let (kind, words) = this.own_words(position);
+            let integers = match &kind {
+                Type::Int => return this.put(helper!(keys::put_int), &[last, words[0]]),
+                Type::Tuple(items) if items.iter().all(|item| *item == Type::Int) => {
+                    Some(Slice { address: this.code.spill(&words), length: Atom::count(words.len()) })
+                }
+                Type::Seq(_) | Type::Object(..) if matches!(position.class(), "tuple" | "list") => {
+                    Some(this.items_in_memory(position)?).filter(|items| items.1 == Type::Int).map(|items| items.0)
+                }
+                _ => None,
+            };
+            if let Some(Slice { address, length }) = integers {
+                return this.put(helper!(keys::put_ints), &[last, address, length]);
+            }
+            let layout = this.layout(&kind);
+            if !layout.is_plain() {
+                return this.give_up("an option is not a position");
+            }
+            let words = this.code.spill(&words);
+            this.put(helper!(keys::put_value), &[last, address(&layout), words])
+        })
+    }
+
+    /// Marks the value of an option of the cell `here`.
+    pub(super) fn mark_option(&mut self, option: &Val, region: &Region, here: Atom) -> Step {
+        self.cases(option, &|this, option| {
+            let (base, cells) = if let Some(parts) = listed_parts(option) {
+                (Atom::ZERO, parts.iter().map(|part| this.cell_of(part, region, here)).collect::<Step<_>>()?)
+            } else {
+                let total = this.code.var_from(0);
+                this.each_part(option, &|this, part| {
+                    let cell = this.cell_of(part, region, here)?;
+                    let value = this.code.op(Op::Lookup(cell));
+                    let sum = this.code.binary(Binary::Xor, total, value);
+                    this.code.set(total, sum);
+                    Ok(Val::None)
+                })?;
+                (total.into(), Vec::new())
+            };
+            this.code.push(Inst::Mark { base, cells });
+            Ok(Val::None)
+        })
+    }
+
+    /// The cell of a position, which must come before `here`.
+    fn cell_of(&mut self, position: &Val, region: &Region, here: Atom) -> Step<Atom> {
+        let coordinates = match (region.is_tuple(), position) {
+            (false, _) if self.request.entry.gives == [false] => vec![position.clone()],
+            (true, _) if matches!(position.class(), "tuple" | "list") => {
+                let position = self.normalised(position, &self.request.entry.gives)?;
+                self.unpack(&position, region.axes().len())?
+            }
+            _ => vec![Val::None],
+        };
+        let mut cell = Atom::ZERO;
+        for (coordinate, (axis, &stride)) in coordinates.iter().zip(region.axes().iter().zip(region.strides())) {
+            let only_int = |this: &mut Self, one: &Val| {
+                if !matches!(one, Val::Int(_)) {
+                    this.code.end(Exit::GiveUp(Reason::IRREGULAR));
+                    return Err(Dead);
+                }
+                Ok(one.clone())
+            };
+            let coordinate = self.cases(coordinate, &only_int).and_then(|coordinate| self.integer(&coordinate))?;
+            let mut steps = self.code.subtract(coordinate, *axis.start());
+            // With one axis, the test against `here` does for this one too.
+            if coordinates.len() > 1 {
+                self.code.require(Test::Below, steps, axis.end() - axis.start() + 1, Reason::IRREGULAR);
+                steps = self.code.assume(steps, 0, axis.end() - axis.start());
+            }
+            cell = self.code.index(cell, steps, stride);
+        }
+        self.code.require(Test::Below, cell, here, Reason::IRREGULAR);
+        Ok(cell)
+    }
+}
+
+/// The parts of an option, if they are there to see and none can be a sum.
+fn listed_parts(option: &Val) -> Option<&[Val]> {
+    let Val::Wrapped(Wrapper::Sum, parts) = option else { return Some(std::slice::from_ref(option)) };
+    let Val::Tuple(parts) = &**parts else { return None };
+    parts.iter().all(|part| !matches!(part, Val::Wrapped(..) | Val::Union(..))).then_some(parts)
+}

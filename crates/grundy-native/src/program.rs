@@ -1,0 +1,37 @@
+//! One function of the rules, lowered, with the memory that its code works in.
+
+use grundy_core::{Budget, Options};
+use grundy_script::Interpreter;
+
+use crate::Entry;
+use crate::ir::Reason;
+use crate::lower::{Cause, Goal, Lowered, Request, lower};
+use crate::runtime::{Context, Pinned};
+
+pub struct Program {
+    pub lowered: Lowered,
+    pub context: Pinned<Context>,
+}
+
+impl Program {
+    pub fn new(entry: &Entry, goal: Goal, interpreter: &Interpreter, budget: &Budget) -> Result<Self, Cause> {
+        let (context, memory) = (Pinned::new(Context::new(budget)), budget.memory_left() / 8);
+        let request = Request { interpreter, entry, context: context.address(), memory, goal };
+        Ok(Self { lowered: lower(&request)?, context })
+    }
+
+    /// Prepares for a run of the code, which the arguments must outlive.
+    #[inline]
+    pub fn begin(&mut self, interpreter: &Interpreter, budget: &Budget, options: *mut Options) {
+        let context = self.context.get();
+        context.begin(interpreter, budget, options);
+        if !self.lowered.others.is_empty() {
+            context.measure_stack();
+        }
+    }
+
+    /// What a reason means, if it is about a place in the rules.
+    pub fn cause(&self, reason: Reason) -> Option<&Cause> {
+        self.lowered.causes.get(reason.0.checked_sub(Reason::FIRST_LOCATED)? as usize)
+    }
+}

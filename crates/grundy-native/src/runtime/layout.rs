@@ -1,0 +1,82 @@
+//! How values lie in memory: a type, once inference has finished with it.
+
+/// The words of a value.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Layout {
+    pub form: Form,
+    pub width: usize,
+}
+
+/// What the words mean.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Form {
+    /// The items of something that is always empty.
+    Never,
+    None,
+    Bool,
+    Int,
+    Float,
+    /// An address and a length; a word for each code point.
+    Str,
+    /// The items, one after another.
+    Tuple(Vec<Layout>),
+    /// A tuple of any length: an address and a length.
+    Seq(Box<Layout>),
+    /// The address of a [`List`](super::list::List).
+    List(Box<Layout>),
+    /// A `bytes` or a `bytearray`, laid out as a list.
+    Bytes(Box<Layout>),
+    /// The address of a [`Table`](super::table::Table).
+    Set {
+        item: Box<Layout>,
+        frozen: bool,
+    },
+    /// The address of a [`Table`](super::table::Table).
+    Dict(Box<Layout>, Box<Layout>),
+    /// The index of an alternative, then the words of each.
+    Union(Vec<Layout>),
+    /// Something that the runtime can't look into.
+    Opaque,
+}
+
+impl Layout {
+    /// How far apart items are, in words. Never 0, so that memory bounds every length.
+    #[inline]
+    pub fn stride(&self) -> usize {
+        self.width.max(1)
+    }
+
+    fn all(&self, allowed: &impl Fn(&Form) -> bool) -> bool {
+        allowed(&self.form)
+            && match &self.form {
+                Form::Tuple(parts) | Form::Union(parts) => parts.iter().all(|part| part.all(allowed)),
+                Form::Seq(item) | Form::List(item) | Form::Set { item, .. } => item.all(allowed),
+                Form::Dict(key, value) => key.all(allowed) && value.all(allowed),
+                _ => true,
+            }
+    }
+
+    /// Whether it may be a position, and whether `==` works on it.
+    pub fn is_plain(&self) -> bool {
+        self.all(&|form| !matches!(form, Form::Float | Form::Bytes(_) | Form::Dict(..) | Form::Opaque))
+    }
+
+    pub fn is_hashable(&self) -> bool {
+        self.is_plain() && self.all(&|form| !matches!(form, Form::List(_) | Form::Set { frozen: false, .. }))
+    }
+
+    /// Whether any two of its values can be compared with `<`, in a total order.
+    pub fn is_ordered(&self) -> bool {
+        self.all(&|form| {
+            !matches!(
+                form,
+                Form::None | Form::Set { .. } | Form::Dict(..) | Form::Union(_) | Form::Bytes(_) | Form::Opaque
+            )
+        })
+    }
+
+    /// Whether it can be copied to another arena.
+    pub fn is_portable(&self) -> bool {
+        self.all(&|form| !matches!(form, Form::Bytes(_) | Form::Opaque))
+    }
+}

@@ -1,0 +1,252 @@
+//! The values that a cell's options have, as a sweep marks them, and the kernels that mark a whole run.
+
+use grundy_core::{Budget, Cells, DenseTable, Reservation};
+
+use super::lines::{Lines, Run, Window};
+use super::{FAILED, pairs, words};
+
+/// A type of cell.
+pub trait Cell: Copy + Into<u32> {}
+
+impl Cell for u8 {}
+impl Cell for u16 {}
+impl Cell for u32 {}
+
+/// Runs `$work` on the vector of cells, whatever their type.
+macro_rules! with_cells {
+    ($table:expr, $cells:ident => $work:expr) => {
+        match $table.cells_mut() {
+            Cells::Narrow($cells) => $work,
+            Cells::Medium($cells) => $work,
+            Cells::Wide($cells) => $work,
+        }
+    };
+}
+
+/// The marks of the present cell. A value is seen if it has the cell's stamp, or its bit in `small` or in `bits`.
+#[repr(C)]
+pub struct Marks {
+    cells: *mut u8,
+    stamps_address: *mut u32,
+    /// A power of two above every value in the table, and at least 64.
+    limit: usize,
+    stamp: u64,
+    /// What runs have marked, while the limit is 64.
+    small: u64,
+    /// A mex that was not below the limit.
+    pub large_value: u64,
+    /// The size of a cell.
+    bytes: usize,
+    /// One for each value up to the limit, which is never marked.
+    stamps: Vec<u32>,
+    bits: Vec<u64>,
+    /// How many cells are known to be below the limit, or holes.
+    surveyed: usize,
+    /// No cell from this one on is a hole.
+    after_holes: usize,
+    /// One for each place that marks runs.
+    windows: Vec<Window>,
+    lines: Lines,
+    reservation: Reservation,
+    budget: Budget,
+}
+
+impl Marks {
+    // Where compiled code finds the fields, in words.
+    pub const CELLS: usize = 0;
+    pub const STAMPS: usize = 1;
+    pub const LIMIT: usize = 2;
+    pub const STAMP: usize = 3;
+    pub const SMALL: usize = 4;
+    pub const LARGE_VALUE: usize = 5;
+
+    pub fn new(sites: usize, cells: usize, budget: &Budget) -> Self {
+        Self {
+            cells: std::ptr::null_mut(),
+            stamps_address: std::ptr::null_mut(),
+            limit: 0,
+            stamp: 0,
+            small: 0,
+            large_value: 0,
+            bytes: 1,
+            stamps: Vec::new(),
+            bits: Vec::new(),
+            surveyed: 0,
+            after_holes: 0,
+            windows: std::iter::repeat_with(Window::default).take(sites).collect(),
+            lines: Lines::new((cells / 2).max(16 << 20).min(budget.memory_left() / 16)),
+            reservation: budget.reserve_nothing(),
+            budget: budget.clone(),
+        }
+    }
+
+    pub fn surveyed(&self) -> usize {
+        self.surveyed
+    }
+
+    pub fn has_runs(&self) -> bool {
+        !self.windows.is_empty()
+    }
+
+    /// Takes in the cells that others have filled. Gives the limit, unless there is no memory for it.
+    pub fn survey(&mut self, table: &DenseTable, budget: &Budget) -> Option<usize> {
+        let mut limit = self.limit.max(64);
+        for cell in self.surveyed..table.filled() {
+            match table.get(cell) {
+                Some(value) => limit = limit.max((value as usize + 1).next_power_of_two()),
+                None => self.after_holes = cell + 1,
+            }
+        }
+        if limit != self.limit {
+            self.reservation.resize(5 * limit as u128 * (1 + self.windows.len() as u128), budget).ok()?;
+            (self.limit, self.stamp, self.stamps, self.bits) = (limit, 0, vec![0; limit + 1], vec![0; limit / 64]);
+            self.windows.fill_with(Window::default);
+            self.lines.clear();
+        }
+        self.surveyed = table.filled();
+        Some(limit)
+    }
+
+    /// Prepares for compiled code to fill up to `batch` more cells of the table that was just surveyed.
+    pub fn begin(&mut self, table: &mut DenseTable, batch: usize, budget: &Budget) {
+        self.budget = budget.clone();
+        if self.stamp + batch as u64 >= u32::MAX.into() {
+            self.stamps.fill(0);
+            self.stamp = 0;
+        }
+        let total = table.region().cells();
+        (self.cells, self.bytes) = with_cells!(table, cells => {
+            cells.reserve_exact(total - cells.len());
+            (cells.as_mut_ptr().cast(), size_of_val(&cells.first().copied().unwrap_or_default()))
+        });
+        (self.stamps_address, self.small) = (self.stamps.as_mut_ptr(), 0);
+        self.bits.fill(0);
+    }
+
+    /// Hands the table the cells that compiled code has written, all those before `filled`.
+    pub unsafe fn end(&mut self, table: &mut DenseTable, filled: usize) {
+        // SAFETY: passed on to the caller.
+        with_cells!(table, cells => unsafe { cells.set_len(filled) });
+        self.surveyed = filled;
+    }
+
+    /// Marks values one by one, unless one is a hole's.
+    #[inline]
+    fn mark_each(&mut self, values: impl Iterator<Item = u32>) -> Option<()> {
+        if self.limit == 64 {
+            let (seen, all) = values.fold((0, 0), |(seen, all), value| (seen | 1 << (value % 64), all | value));
+            self.small |= seen;
+            return (all < 64).then_some(());
+        }
+        let (stamps, stamp) = (&mut self.stamps[..self.limit], self.stamp as u32);
+        for value in values {
+            *stamps.get_mut(value as usize)? = stamp;
+        }
+        Some(())
+    }
+
+    fn mark_bits(small: &mut u64, bits: &mut [u64], seen: &[u64]) {
+        let into = if bits.len() == 1 { std::slice::from_mut(small) } else { bits };
+        into.iter_mut().zip(seen).for_each(|(all, more)| *all |= more);
+    }
+
+    /// Marks the rounds after the one whose cells and slopes are `parts`.
+    fn mark_run<T: Cell>(
+        &mut self,
+        cells: &[T],
+        site: usize,
+        mut base: u32,
+        count: usize,
+        parts: &[[i64; 2]],
+    ) -> Option<()> {
+        let at = |[first, slope]: [i64; 2], round: usize| (first + slope * round as i64) as usize;
+        let mut moving = smallvec::SmallVec::<[[i64; 2]; 4]>::new();
+        for &part in parts {
+            if part[1] == 0 { base ^= cells[at(part, 0)].into() } else { moving.push(part) }
+        }
+        let lowest = |part| at(part, 1).min(at(part, count));
+        let has_holes = moving.iter().any(|&part| lowest(part) < self.after_holes);
+        let run = |part: [i64; 2]| Run { low: lowest(part), stride: part[1].unsigned_abs() as usize, count };
+        match *moving {
+            [] => Some(()),
+            [only] => {
+                let (run, limit) = (run(only), self.limit);
+                if base == 0 && !has_holes && count > 8 + limit / 128 {
+                    let known =
+                        self.windows[site].slide(cells, run, limit).or_else(|| self.lines.extend(cells, run, limit));
+                    if let Some(seen) = known {
+                        Self::mark_bits(&mut self.small, &mut self.bits, seen);
+                        return Some(());
+                    }
+                }
+                self.mark_each(run.values(cells).map(|value| value ^ base))
+            }
+            [a, b] if !has_holes => {
+                let [rising, other] = if a[1] == 1 { [a, b] } else { [b, a] };
+                if (rising[1], other[1]) != (1, -1) {
+                    return self.mark_each(
+                        (1..=count).map(|round| base ^ cells[at(a, round)].into() ^ cells[at(b, round)].into()),
+                    );
+                }
+                let (up, down) = (&cells[lowest(rising)..][..count], &cells[lowest(other)..][..count]);
+                let mut seen = [0; 4];
+                let done = if self.limit <= 256 { pairs::mark(up, down, base as u8, &mut seen) } else { 0 };
+                Self::mark_bits(&mut self.small, &mut self.bits, &seen);
+                let rest = up[done..].iter().zip(down[..count - done].iter().rev());
+                self.mark_each(rest.map(|(&a, &b)| base ^ a.into() ^ b.into()))
+            }
+            _ => {
+                let limit = self.limit as u32;
+                self.mark_each((1..=count).map(|round| {
+                    let values = moving.iter().map(|&part| cells[at(part, round)].into());
+                    let (total, all) = values.fold((base, 0), |(total, all), value: u32| (total ^ value, all | value));
+                    if all < limit { total } else { u32::MAX }
+                }))
+            }
+        }
+    }
+}
+
+/// Marks `count` options that follow one with this `base` and with `length` cells, each with its slope.
+pub unsafe extern "C" fn run(
+    marks: &mut Marks,
+    site: usize,
+    base: u64,
+    count: usize,
+    parts: *const u64,
+    length: usize,
+) -> i64 {
+    // SAFETY: the module's invariant.
+    let parts: smallvec::SmallVec<[[i64; 2]; 4]> =
+        unsafe { words(parts, 2 * length) }.chunks_exact(2).map(|part| [part[0] as i64, part[1] as i64]).collect();
+    let ends = parts.iter().map(|[first, slope]| (first + slope * count as i64).max(*first) as usize + 1);
+    let (cells, used, base) = (marks.cells, ends.max().unwrap_or(0), base as u32);
+    // SAFETY: in each of these rounds the code would have found its cells to be filled.
+    let marked = unsafe {
+        match marks.bytes {
+            1 => marks.mark_run(std::slice::from_raw_parts(cells, used), site, base, count, &parts),
+            2 => marks.mark_run(std::slice::from_raw_parts(cells.cast::<u16>(), used), site, base, count, &parts),
+            _ => marks.mark_run(std::slice::from_raw_parts(cells.cast::<u32>(), used), site, base, count, &parts),
+        }
+    };
+    marked.and(marks.budget.check().ok()).map_or(FAILED, |()| 0)
+}
+
+/// The least value that is not marked. It also clears the bits for the next cell.
+pub extern "C" fn mex(marks: &mut Marks) -> i64 {
+    let (stamps, stamp) = (&marks.stamps, marks.stamp as u32);
+    let first_unseen = |(word, &seen): (usize, &u64)| {
+        let mut unseen = !seen;
+        while unseen != 0 {
+            let value = 64 * word + unseen.trailing_zeros() as usize;
+            if stamps[value] != stamp {
+                return Some(value);
+            }
+            unseen &= unseen - 1;
+        }
+        None
+    };
+    let mex = marks.bits.iter().enumerate().find_map(first_unseen).unwrap_or(marks.limit);
+    marks.bits.fill(0);
+    mex as i64
+}

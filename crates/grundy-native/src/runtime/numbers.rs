@@ -1,0 +1,69 @@
+//! Arithmetic that takes more than an instruction or two. Each gives [`FAILED`] where Python raises, or past 64 bits.
+
+use grundy_script::helpers;
+
+use super::{Context, FAILED};
+
+/// `math.isqrt`, of a number that isn't negative.
+pub extern "C" fn root(number: i64) -> i64 {
+    // Below 2^52 the float is exact, and its root can't round up to a whole number.
+    if number < 1 << 52 { (number as f64).sqrt() as i64 } else { number.isqrt() }
+}
+
+pub extern "C" fn gcd(a: i64, b: i64) -> i64 {
+    i64::try_from(num_integer::gcd(a.unsigned_abs(), b.unsigned_abs())).unwrap_or(FAILED)
+}
+
+pub extern "C" fn power(base: i64, exponent: i64) -> i64 {
+    match (base, exponent) {
+        (_, ..0) => FAILED,
+        (-1, _) => 1 - 2 * (exponent & 1),
+        _ => base.checked_pow(exponent.min(64) as u32).unwrap_or(FAILED),
+    }
+}
+
+pub extern "C" fn modular_power(base: i64, exponent: i64, modulus: i64) -> i64 {
+    if exponent < 0 || modulus <= 0 {
+        return FAILED;
+    }
+    let times = |a: i64, b: i64| (i128::from(a) * i128::from(b)).rem_euclid(modulus.into()) as i64;
+    (0..i64::BITS - exponent.leading_zeros()).rev().fold(1 % modulus, |power, bit| {
+        let square = times(power, power);
+        if exponent >> bit & 1 == 1 { times(square, base) } else { square }
+    })
+}
+
+fn float(bits: i64, function: impl FnOnce(f64) -> f64) -> i64 {
+    let argument = f64::from_bits(bits as u64);
+    let result = function(argument);
+    if argument.is_finite() && result.is_finite() { result.to_bits() as i64 } else { FAILED }
+}
+
+pub extern "C" fn float_power(base: i64, exponent: i64) -> i64 {
+    float(base, |base| base.powf(f64::from_bits(exponent as u64)))
+}
+
+pub extern "C" fn log(bits: i64) -> i64 {
+    float(bits, f64::ln)
+}
+
+pub extern "C" fn log2(bits: i64) -> i64 {
+    float(bits, f64::log2)
+}
+
+pub extern "C" fn log10(bits: i64) -> i64 {
+    float(bits, f64::log10)
+}
+
+pub extern "C" fn is_prime(number: i64) -> i64 {
+    u64::try_from(number).is_ok_and(helpers::is_prime).into()
+}
+
+/// The helpers that give a list put its length in `length`, and return the address of its items.
+pub extern "C" fn divisors(context: &mut Context, length: &mut usize, number: i64) -> i64 {
+    u64::try_from(number).map_or(FAILED, |number| context.give(helpers::divisors(number), length))
+}
+
+pub extern "C" fn prime_factors(context: &mut Context, length: &mut usize, number: i64) -> i64 {
+    context.give(helpers::prime_factors(number.max(0) as u64), length)
+}

@@ -1,0 +1,81 @@
+//! The vector kernel for a heap that splits: which bytes occur among `up[i] ^ down[last - i]`?
+//!
+//! Almost every pair repeats a value that has been seen. So 32 pairs at a time are looked up in a 256-bit table
+//! of the values not seen yet, and only a hit is handled singly.
+
+use super::marks::Cell;
+
+/// Sets the bits of `base ^ up[i] ^ down[last - i]` for as many leading `i` as it can, and returns how many.
+/// The slices have one length, and every cell is below 256.
+pub fn mark<T: Cell>(up: &[T], down: &[T], base: u8, seen: &mut [u64; 4]) -> usize {
+    #[cfg(target_arch = "x86_64")]
+    if up.len() >= 128 && size_of::<T>() <= 2 && is_x86_feature_detected!("avx2") {
+        // SAFETY: the processor has AVX2.
+        return unsafe { avx2::mark(up, down, base, seen) };
+    }
+    let _ = (up, down, base, seen);
+    0
+}
+
+#[cfg(target_arch = "x86_64")]
+mod avx2 {
+    use std::arch::x86_64::*;
+
+    use super::Cell;
+
+    /// Thirty-two cells as bytes. Cells of two bytes come out with their middle quarters exchanged.
+    #[target_feature(enable = "avx2")]
+    #[inline]
+    fn load<T: Cell>(cells: &[T; 32]) -> __m256i {
+        let start = cells.as_ptr().cast::<__m256i>();
+        // SAFETY: the array is one vector long if its cells are bytes, and at least two otherwise.
+        unsafe {
+            match size_of::<T>() {
+                1 => _mm256_loadu_si256(start),
+                _ => _mm256_packus_epi16(_mm256_loadu_si256(start), _mm256_loadu_si256(start.add(1))),
+            }
+        }
+    }
+
+    /// Reversing commutes with exchanging the middle quarters, so the pairs line up for either type of cell.
+    #[target_feature(enable = "avx2")]
+    #[inline]
+    fn reversed(bytes: __m256i) -> __m256i {
+        let backwards = _mm256_broadcastsi128_si256(_mm_set_epi64x(0x0001_0203_0405_0607, 0x0809_0a0b_0c0d_0e0f));
+        _mm256_permute4x64_epi64::<0b0100_1110>(_mm256_shuffle_epi8(bytes, backwards))
+    }
+
+    #[target_feature(enable = "avx2")]
+    pub fn mark<T: Cell>(up: &[T], down: &[T], base: u8, seen: &mut [u64; 4]) -> usize {
+        let (bases, top, nibble) = (_mm256_set1_epi8(base as i8), _mm256_set1_epi8(i8::MIN), _mm256_set1_epi8(15));
+        let powers = _mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64);
+        // Value v is bit v / 16 % 8 of byte v % 16, in the half that its top bit chooses.
+        let mut unseen = [[u8::MAX; 16]; 2];
+        let table = |half: [u8; 16]| {
+            let half = u128::from_le_bytes(half);
+            _mm256_broadcastsi128_si256(_mm_set_epi64x((half >> 64) as i64, half as i64))
+        };
+        let (mut low, mut high) = (table(unseen[0]), table(unseen[1]));
+        for (a, b) in up.as_chunks::<32>().0.iter().zip(down.as_rchunks::<32>().1.iter().rev()) {
+            let values = _mm256_xor_si256(_mm256_xor_si256(load(a), reversed(load(b))), bases);
+            let rows = _mm256_or_si256(
+                _mm256_shuffle_epi8(low, values),
+                _mm256_shuffle_epi8(high, _mm256_xor_si256(values, top)),
+            );
+            let bits = _mm256_shuffle_epi8(powers, _mm256_and_si256(_mm256_srli_epi16::<4>(values), nibble));
+            if _mm256_testz_si256(rows, bits) == 0 {
+                let mut hits = _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_and_si256(rows, bits), bits)) as u32;
+                // SAFETY: both types are 32 bytes of any content.
+                let values = unsafe { std::mem::transmute::<__m256i, [u8; 32]>(values) };
+                while hits != 0 {
+                    let value = usize::from(values[hits.trailing_zeros() as usize % 32]);
+                    unseen[value / 128][value % 16] &= !(1 << (value / 16 % 8));
+                    seen[value / 64] |= 1 << (value % 64);
+                    hits &= hits - 1;
+                }
+                (low, high) = (table(unseen[0]), table(unseen[1]));
+            }
+        }
+        up.len() / 32 * 32
+    }
+}

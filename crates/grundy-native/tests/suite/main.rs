@@ -1,0 +1,7 @@
+//! Holds compiled rules to their slow twin, the interpreter.
+
+mod corpus;
+mod generated;
+mod limits;
+mod tables;
+mod twins;

@@ -1,0 +1,123 @@
+//! Dense tables filled by compiled code, against a plain mex over the interpreter's options.
+
+use std::collections::HashSet;
+use std::ops::RangeInclusive;
+
+use fastrand::Rng;
+use grundy_core::key::Writer;
+use grundy_core::{Budget, DenseTable, Options, Region, Rules, Side, Target};
+
+use crate::twins::Twins;
+
+/// The mex of a cell, unless an option is not a sum of earlier cells with values.
+fn plain_mex(rules: &mut dyn Rules, table: &DenseTable, budget: &Budget) -> Option<u32> {
+    let (mut key, mut options) = (Vec::new(), Options::new(budget));
+    table.region().write_key(table.filled(), &mut Writer::new(&mut key));
+    rules.expand(&key, Side::Left, &mut options, budget).ok()?;
+    let value = |to| match to {
+        Target::Parts(mut parts) => {
+            parts.try_fold(0, |total, part| Some(total ^ table.get(table.region().cell_of(part)?)?))
+        }
+        _ => None,
+    };
+    let seen = options.iter().map(|choice| value(choice.to)).collect::<Option<HashSet<u32>>>()?;
+    (0..).find(|value| !seen.contains(value))
+}
+
+/// Fills a table both ways, and gives the compiler's report.
+fn compare(body: &str, axes: &[RangeInclusive<i64>]) -> String {
+    let text = format!("from grundy import *\ndef moves({}):\n{body}", ["n", "m"][..axes.len()].join(", "));
+    let (budget, region) = (Budget::default(), Region::new(axes.to_vec(), axes.len() > 1).unwrap());
+    let mut twins = Twins::new(&text, &budget);
+    let [mut fast, mut slow] = [(); 2].map(|()| DenseTable::new(region.clone(), &budget).unwrap());
+    for cell in 0..region.cells() {
+        let value = plain_mex(&mut *twins.interpreted, &slow, &budget);
+        slow.push(value, &budget).unwrap();
+        twins.compiled.fill(&mut fast, &budget).unwrap();
+        if fast.filled() == cell {
+            fast.push(value, &budget).unwrap();
+        }
+        assert_eq!(fast.get(cell), value, "{text}at cell {cell}");
+    }
+    twins.finish()
+}
+
+#[test]
+fn the_classic_kinds_are_taken_in_runs() {
+    let games: [(&str, &[RangeInclusive<i64>]); 6] = [
+        ("    for k in range(1, (n + 1) // 2):\n        yield Sum(k, n - k)\n", &[0..=1100]),
+        ("    for k in range(n):\n        yield Sum(max(k - 2, 0), max(n - k - 3, 0))\n", &[0..=900]),
+        ("    yield from range(n)\n    for k in range(1, n):\n        yield Sum(n - k, k)\n", &[0..=600]),
+        ("    for k in range(1, n // 2 + 1):\n        if k not in (3, 5):\n            yield n - k\n", &[0..=700]),
+        (
+            "    for a in range(1, n, 9):\n        for b in range(1, n - a):\n            yield Sum(a, b, n - a - b)\n",
+            &[0..=220],
+        ),
+        (
+            "    for k in range(1, max(n, m) + 1):\n        if k <= n:\n            yield n - k, m\n        if k <= m:\n            \
+             yield n, m - k\n        if k <= n and k <= m:\n            yield n - k, m - k\n",
+            &[0..=60, 0..=55],
+        ),
+    ];
+    for (body, axes) in games {
+        let report = compare(body, axes);
+        let cells: i64 = axes.iter().map(|axis| axis.end() + 1).product();
+        assert!(
+            report.replace(',', "").contains(&format!("filled {cells} cells of a table taking options in runs")),
+            "{body}{report}"
+        );
+    }
+}
+
+fn pick<'a>(random: &mut Rng, choices: &[&'a str]) -> &'a str {
+    choices[random.usize(..choices.len())]
+}
+
+/// A loop over `k` whose options are mostly earlier cells.
+fn random_loop(random: &mut Rng, is_pair: bool) -> String {
+    let head = pick(
+        random,
+        &[
+            "for k in range(1, n + 1):",
+            "for k in range(1, n + 1):",
+            "for k in range(n // 3 + 1, n + 1, 2):",
+            "for k in range(n, 0, -1):",
+            "for k in range(2, min(n, 45) + 1):",
+            "for k in range(n - 1, n // 2, -3):",
+            "for k in range(1, n + 1, n % 3 + 1):",
+            "k = 0\n    while (k := k + 1) * 2 <= n:",
+        ],
+    );
+    let tests =
+        ["True", "True", "k != 30", "2 * k < n or k > n - 4", "n - k != k", "k % 7", "not 9 < k < n // 2", "n % 5"];
+    let part = |random: &mut Rng| {
+        let first =
+            pick(random, &["n - k", "n - k", "k - 1", "max(0, n - 2 * k)", "min(k - 1, 40)", "n // 2", "(n - k) // 2"]);
+        if is_pair {
+            format!("({first}, {})", pick(random, &["m", "m", "max(m - k, 0)", "min(k, m)", "0"]))
+        } else {
+            first.into()
+        }
+    };
+    let parts: Vec<String> = (0..[1, 1, 1, 2, 2, 3][random.usize(..6)]).map(|_| part(random)).collect();
+    let end = pick(
+        random,
+        &["pass", "pass", "pass", "if k == 70: break", "if n == 97: yield WIN", "if n + k == 390: yield n"],
+    );
+    format!(
+        "    {head}\n        if {}:\n            yield Sum({})\n        {end}\n",
+        pick(random, &tests),
+        parts.join(", ")
+    )
+}
+
+#[test]
+fn random_loops_fill_the_same_tables() {
+    let (mut random, mut in_runs) = (Rng::with_seed(3), 0);
+    for round in 0..60 {
+        let axes = if round % 4 == 0 { vec![0..=90, 0..=3] } else { vec![random.i64(0..2)..=260] };
+        let body: String = (0..random.usize(1..3)).map(|_| random_loop(&mut random, axes.len() == 2)).collect();
+        in_runs += usize::from(compare(&body, &axes).contains("in runs"));
+    }
+    assert!(in_runs >= 25, "only {in_runs} games were taken in runs");
+}

@@ -1,0 +1,173 @@
+//! A rule file's game, played by machine code wherever that can be sure of the interpreter's answer.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use grundy_core::key::{self, Writer};
+use grundy_core::{Budget, DenseTable, Error, ErrorKind, Features, Flow, Key, Literal, Opener, Options};
+use grundy_core::{Parameter, Regularity, Result, Rules, Shape, Side, record};
+use grundy_native::{Attempt, Compiled};
+
+use crate::entry::Entry;
+use crate::interpreted::Interpreted;
+use crate::journal::Journal;
+
+/// How long the interpreter may go over a position that the budget ended in, to find a loop to blame.
+const INQUEST: Duration = Duration::from_millis(50);
+
+/// The index of `canonical` among the functions; those of the sides come first.
+const CANONICAL: usize = 2;
+
+pub(crate) struct Hybrid {
+    interpreted: Interpreted,
+    functions: [Option<(&'static str, Compiled)>; 3],
+    /// Where `canonical` writes its result.
+    image: Options,
+    journal: Arc<Journal>,
+}
+
+impl Hybrid {
+    pub fn new(interpreted: Interpreted, journal: Arc<Journal>, budget: &Budget) -> Self {
+        let multisets = |entry: &Entry| entry.parameters.iter().map(|one| one.shape == Shape::Multiset).collect();
+        let [left, right] = &interpreted.sides;
+        let entries = [Some(left), Some(right).filter(|_| left.name != right.name), interpreted.canonical.as_ref()];
+        let functions = std::array::from_fn(|at| {
+            let entry = entries[at]?;
+            let (function, span, gives_position) = (entry.function.clone(), entry.span, at == CANONICAL);
+            let (takes, gives) = (multisets(entry), multisets(left));
+            Some((entry.name, Compiled::new(grundy_native::Entry { function, takes, gives, span, gives_position })))
+        });
+        Self { interpreted, functions, image: Options::new(budget), journal }
+    }
+
+    /// The interpreter, for work that may change the module under the machine code.
+    fn interpret(&mut self) -> &mut Interpreted {
+        self.functions.iter_mut().flatten().for_each(|(_, compiled)| compiled.doubt());
+        &mut self.interpreted
+    }
+
+    /// Why the budget ended while machine code ran, with the place if `redo` finds that to be at fault.
+    #[cold]
+    fn inquest<T>(
+        &mut self,
+        stop: Error,
+        budget: &Budget,
+        redo: impl FnOnce(&mut Interpreted, &Budget) -> Result<T>,
+    ) -> Error {
+        if stop.kind() != ErrorKind::Time {
+            return stop;
+        }
+        match redo(self.interpret(), &Budget::new(Some(INQUEST), Some(budget.memory_left()), Some(1))) {
+            Err(error) if error.kind() == ErrorKind::Time => error.caused_by(stop),
+            _ => stop,
+        }
+    }
+
+    #[cold]
+    fn stopped_at(&mut self, from: &[u64], mover: Side, budget: &Budget) -> Flow {
+        let redo = |rules: &mut Interpreted, brief: &Budget| rules.expand(from, mover, &mut Options::new(brief), brief);
+        budget.check().map_err(|stop| self.inquest(stop, budget, redo))
+    }
+}
+
+#[warn(clippy::missing_trait_methods, reason = "a default would hide the interpreter's own method")]
+impl Rules for Hybrid {
+    fn features(&self) -> Features {
+        self.interpreted.features()
+    }
+
+    fn parameters(&self) -> Vec<Parameter> {
+        self.interpreted.parameters()
+    }
+
+    fn expand(&mut self, from: &[u64], mover: Side, options: &mut Options, budget: &Budget) -> Flow {
+        let side = usize::from(mover == Side::Right && self.functions[1].is_some());
+        let compiled = self.functions[side].as_mut().map(|function| &mut function.1);
+        match compiled.map(|compiled| compiled.list(from, options, &self.interpreted.interpreter, budget)) {
+            Some(Attempt::Done) => Ok(()),
+            Some(Attempt::Declined) | None => self.interpret().expand(from, mover, options, budget),
+            Some(Attempt::Stopped) => {
+                let rules = &self.interpreted;
+                options
+                    .check_room()
+                    .map_err(|full| rules.explain(full, &rules.sides[side], &key::unpack(from), budget))?;
+                self.stopped_at(from, mover, budget)
+            }
+        }
+    }
+
+    fn fill(&mut self, table: &mut DenseTable, budget: &Budget) -> Flow {
+        let compiled = self.functions[0].as_mut().map(|function| &mut function.1);
+        if compiled.map(|compiled| compiled.fill(table, &self.interpreted.interpreter, budget))
+            != Some(Attempt::Stopped)
+        {
+            return Ok(());
+        }
+        let mut from = Vec::new();
+        table.region().write_key(table.filled(), &mut Writer::new(&mut from));
+        self.stopped_at(&from, Side::Left, budget)
+    }
+
+    fn canonical(&mut self, position: &[u64], budget: &Budget) -> Result<Option<Key>> {
+        let Some((_, compiled)) = &mut self.functions[CANONICAL] else { return Ok(None) };
+        self.image.clear();
+        if compiled.list(position, &mut self.image, &self.interpreted.interpreter, budget) == Attempt::Done {
+            return Ok(record::split(self.image.words()).map(|(_, key, _)| Key::from_slice(key)));
+        }
+        budget.check().map_err(|stop| self.inquest(stop, budget, |rules, brief| rules.canonical(position, brief)))?;
+        self.interpret().canonical(position, budget)
+    }
+
+    fn start(&mut self, input: &Literal, budget: &Budget) -> Result<Vec<Key>> {
+        if self.has_start() { self.interpret().start(input, budget) } else { self.interpreted.start(input, budget) }
+    }
+
+    fn has_start(&self) -> bool {
+        self.interpreted.has_start()
+    }
+
+    fn valid(&mut self, input: &Literal, budget: &Budget) -> Result<bool> {
+        if self.interpreted.valid.is_some() { self.interpret().valid(input, budget) } else { Ok(true) }
+    }
+
+    fn examples(&mut self, size: u64, limit: usize, budget: &Budget) -> Result<Option<Vec<Literal>>> {
+        self.interpret().examples(size, limit, budget)
+    }
+
+    fn sample(
+        &mut self,
+        from: &[u64],
+        mover: Side,
+        limit: usize,
+        seed: u64,
+        options: &mut Options,
+        budget: &Budget,
+    ) -> Result<bool> {
+        self.interpret().sample(from, mover, limit, seed, options, budget)
+    }
+
+    fn options_towards(
+        &mut self,
+        from: &[u64],
+        mover: Side,
+        goal: &[Literal],
+        options: &mut Options,
+        budget: &Budget,
+    ) -> Result<bool> {
+        self.interpret().options_towards(from, mover, goal, options, budget)
+    }
+
+    fn regularity(&mut self, budget: &Budget) -> Option<Regularity> {
+        self.interpret().regularity(budget)
+    }
+
+    fn opener(&self) -> Option<Opener> {
+        self.interpreted.opener()
+    }
+}
+
+impl Drop for Hybrid {
+    fn drop(&mut self) {
+        self.functions.iter().flatten().for_each(|(name, compiled)| self.journal.add(name, compiled.tally()));
+    }
+}

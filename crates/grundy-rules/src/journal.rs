@@ -1,0 +1,45 @@
+//! What the compiler has done for a rule file, on all threads, told in words.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
+use grundy_core::Source;
+use grundy_core::text::counted;
+use grundy_native::Tally;
+
+/// A tally for each function, by name.
+#[derive(Debug, Default)]
+pub(crate) struct Journal(Mutex<BTreeMap<&'static str, Tally>>);
+
+impl Journal {
+    pub fn add(&self, function: &'static str, tally: &Tally) {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(function).or_default().add(tally);
+    }
+
+    pub fn lines(&self, source: &Source) -> Vec<String> {
+        let mut lines = Vec::new();
+        for (function, tally) in self.0.lock().unwrap_or_else(PoisonError::into_inner).iter() {
+            if tally.listed + tally.swept > 0 {
+                let (time, listed) = (1e3 * tally.compile_time.as_secs_f64(), counted(tally.listed, "position"));
+                let swept = match (counted(tally.swept, "cell"), tally.in_runs) {
+                    _ if tally.swept == 0 => String::new(),
+                    (cells, false) => format!(" and filled {cells} of a table"),
+                    (cells, true) => format!(" and filled {cells} of a table, taking options in runs"),
+                };
+                lines.push(format!("`{function}` compiled in {time:.1} ms; machine code expanded {listed}{swept}"));
+            }
+            let mut causes = tally.interpreted.clone();
+            causes.sort_by_key(|(cause, positions)| (std::cmp::Reverse(*positions), cause.span.start));
+            for (cause, positions) in causes {
+                let place = source.error(cause.span.into(), "").location();
+                let place = place.map_or(String::new(), |at| format!("{}:{}:{}: ", at.file, at.line, at.column));
+                lines.push(format!(
+                    "`{function}` was interpreted for {}: {place}{}",
+                    counted(positions, "position"),
+                    cause.text
+                ));
+            }
+        }
+        lines
+    }
+}
