@@ -149,6 +149,25 @@ impl Game {
         if let Origin::Catalogue(entry) = self.origin { Some(entry) } else { None }
     }
 
+    /// The text of the user's own rule file, if the game came from one.
+    #[doc(hidden)]
+    pub fn own_text(&self) -> Option<&str> {
+        if let Origin::File(file) = &self.origin { Some(file.source().text()) } else { None }
+    }
+
+    /// Fails unless the rules have a constant of this name. It runs nothing.
+    #[doc(hidden)]
+    pub fn check_parameter(&self, name: &str) -> Result<()> {
+        let known = !name.contains(char::is_lowercase) && self.rule_file()?.is_some_and(|file| file.defines(name));
+        if known { Ok(()) } else { Err(Error::input(format!("{} has no parameter `{name}`", self.name))) }
+    }
+
+    /// Fails if the rules can't be made ready for play.
+    #[doc(hidden)]
+    pub fn check_opens(&self, budget: &Budget) -> Result<()> {
+        self.open(budget).map(drop)
+    }
+
     /// The rule file that defines the game, if there is one.
     pub(crate) fn rule_file(&self) -> Result<Option<RuleFile>> {
         match &self.origin {
@@ -201,8 +220,7 @@ impl Game {
 
     /// Fails if a parameter was set, for a game that has none.
     pub(crate) fn refuse_settings(&self) -> Result<()> {
-        let unknown = |(name, _): &(String, _)| Err(Error::input(format!("{} has no parameter `{name}`", self.name)));
-        self.settings.first().map_or(Ok(()), unknown)
+        self.settings.iter().try_for_each(|(name, _)| self.check_parameter(name))
     }
 
     /// A fresh search of the game under its conventions.

@@ -37,6 +37,8 @@ mod period;
 mod play;
 mod plot;
 mod solve;
+#[doc(hidden)]
+pub mod sweep;
 mod table;
 mod values;
 

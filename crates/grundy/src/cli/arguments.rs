@@ -133,16 +133,21 @@ impl PlayArgs {
 
     fn apply_but_edges(&self, mut game: Game) -> Result<Game> {
         for setting in &self.settings {
-            let malformed = || Error::input(format!("`--set {setting}` should read NAME=VALUE"));
-            let (name, value) = setting.split_once('=').ok_or_else(malformed)?;
+            let (name, value) = self::setting(setting)?;
             let value = game.setting(&Source::new(&format!("--set {name}"), value))?;
-            game = game.set(name.trim(), value);
+            game = game.set(name, value);
         }
         if let Some(side) = self.first {
             game = game.first(side.into());
         }
         Ok(if self.misere { game.misere() } else { game })
     }
+}
+
+/// The name and the value of one `--set`.
+pub fn setting(text: &str) -> Result<(&str, &str)> {
+    let halves = text.split_once('=').map(|(name, value)| (name.trim(), value));
+    halves.ok_or_else(|| Error::input(format!("`--set {text}` should read NAME=VALUE")))
 }
 
 /// A range of inputs.

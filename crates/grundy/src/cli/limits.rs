@@ -101,13 +101,15 @@ fn describe(Progress { unit, done, total, .. }: Progress, rate: f64) -> String {
     }
 }
 
+/// Reads a time in seconds.
 pub fn seconds(text: &str) -> Result<Duration, String> {
     let seconds = text.strip_suffix('s').unwrap_or(text).parse().ok().filter(|&seconds: &f64| seconds > 0.0);
     let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     time.ok_or_else(|| "expected a positive number of seconds".into())
 }
 
-fn size(text: &str) -> Result<usize, String> {
+/// Reads a size such as `300M`.
+pub fn size(text: &str) -> Result<usize, String> {
     let lower = text.to_ascii_lowercase();
     let (number, unit) = lower.split_at(lower.find(|c: char| c.is_ascii_alphabetic()).unwrap_or(lower.len()));
     let power = ["", "k", "m", "g", "t"].iter().position(|prefix| {

@@ -11,6 +11,7 @@ use std::io::{self, Write};
 
 use clap::Parser;
 
+pub use self::limits::{seconds, size};
 use crate::{Error, ErrorKind};
 
 const AFTER_HELP: &str = "\

@@ -155,7 +155,7 @@ impl Table {
     }
 
     /// The JSON key of `solve` that the values stand for.
-    pub(crate) fn target(&self) -> &'static str {
+    pub fn target(&self) -> &'static str {
         self.palette.iter().find_map(Worth::target).unwrap_or("outcome")
     }
 }

@@ -13,6 +13,7 @@ mod play;
 mod plot;
 mod show;
 mod solve;
+mod sweep;
 mod table;
 
 use super::Status;
@@ -30,6 +31,7 @@ pub enum Command {
     Show(show::Show),
     Judge(judge::Judge),
     Calc(calc::Calc),
+    Sweep(sweep::Sweep),
     Plot(plot::Plot),
     Play(play::Play),
     Completions(completions::Completions),
@@ -49,6 +51,7 @@ impl Command {
             Self::Show(command) => command.run(),
             Self::Judge(command) => command.run(),
             Self::Calc(command) => command.run(),
+            Self::Sweep(command) => command.run(),
             Self::Plot(command) => command.run(),
             Self::Play(command) => command.run(),
             Self::Completions(command) => command.run(),
