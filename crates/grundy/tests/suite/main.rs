@@ -1,5 +1,9 @@
 //! Tests of the library and the program as users meet them. They share one binary, which links once.
 
+mod check;
+mod commands;
+mod count;
 mod partisan;
 mod program;
+mod sweep;
 mod transcripts;

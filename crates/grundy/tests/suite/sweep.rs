@@ -1,0 +1,122 @@
+//! `sweep`: its families, and its results files.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::program::{Scratch, answer, assert_refused, grundy};
+
+const RULES: &str = "A, B = 1, 2\ndef moves(n):\n    return [n - t for t in (A, 6 // B) if t <= n]\n";
+
+fn rows(text: &str) -> Vec<Value> {
+    let mut rows: Vec<Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    rows.iter_mut().for_each(|row| row["seconds"] = Value::Null);
+    rows.sort_by_key(Value::to_string);
+    rows
+}
+
+#[test]
+fn each_code_gets_the_answer_of_its_own_command() {
+    let found = rows(&grundy("sweep 0.?7 --to 2000").stdout);
+    assert_eq!(found.len(), 8);
+    for (digit, row) in found.iter().enumerate() {
+        let alone = answer(&format!("period 0.{digit}7 --to 2000"));
+        assert_eq!(row["game"], format!("0.{digit}7"));
+        assert!(["found", "period", "preperiod", "evidence"].iter().all(|key| row[key] == alone[key]), "{row}");
+    }
+}
+
+#[test]
+fn sets_take_parameters() {
+    let found = rows(&grundy("sweep subtract:1,A --set A=2..3,4").stdout);
+    let periods: Vec<_> = found.iter().map(|row| (row["game"].as_str().unwrap(), row["period"].as_u64())).collect();
+    assert_eq!(periods, [("subtract:1,2", Some(3)), ("subtract:1,3", Some(2)), ("subtract:1,4", Some(5))]);
+}
+
+#[test]
+fn a_game_that_fails_or_runs_out_is_a_row() {
+    let scratch = Scratch::new();
+    let file = scratch.file("rules.py", RULES.replace("    return", "    while B == 3:\n        pass\n    return"));
+    let run = grundy(&format!("sweep {file} --set B=0,2,3 --input 9 --time 0.5"));
+    let found = rows(&run.stdout);
+    assert_eq!(run.status, 0);
+    assert_eq!(found.iter().map(|row| &row["status"]).collect::<Vec<_>>(), ["error", "ok", "limit"]);
+    assert!(found[0]["error"].as_str().unwrap().contains("rules.py:5:"));
+    assert_eq!((&found[1]["set"], &found[1]["grundy"]), (&json!({"B": 2}), &json!(1)));
+}
+
+#[test]
+fn a_file_cut_anywhere_is_completed() {
+    let (scratch, mut random) = (Scratch::new(), fastrand::Rng::with_seed(1));
+    let file = scratch.file("rules.py", RULES);
+    for name in ["rows.jsonl", "rows.csv"] {
+        let path = scratch.path(name);
+        let command = format!("sweep {file} --set A=1..3 --set B=0..1 --input 7 --threads 1 -o {path}");
+        let untimed = || {
+            let text = fs::read_to_string(&path).unwrap();
+            let timed = |cell: &&str| cell.trim_start_matches("\"seconds\":").contains('.') && cell.len() < 18;
+            text.split(',').filter(|cell| !timed(cell)).collect::<Vec<_>>().join(",")
+        };
+        assert_eq!(grundy(&command).status, 0);
+        let (whole, expected) = (fs::read(&path).unwrap(), untimed());
+        for cut in (0..20).map(|_| random.usize(..whole.len())).chain([0, 1, whole.len() - 1, whole.len()]) {
+            fs::write(&path, &whole[..cut]).unwrap();
+            let run = grundy(&command);
+            assert_eq!((run.status, untimed()), (0, expected.clone()), "{name} cut at {cut}: {run:?}");
+        }
+    }
+}
+
+#[test]
+fn a_file_saved_again_by_an_editor_is_still_known() {
+    let scratch = Scratch::new();
+    for name in ["rows.jsonl", "rows.csv"] {
+        let command = format!("sweep 0.?7 --to 500 -o {}", scratch.path(name));
+        grundy(&command);
+        let text = fs::read_to_string(scratch.path(name)).unwrap();
+        scratch.file(name, format!("\u{feff}{}\r\n", text.replace('\n', "\r\n")));
+        assert!(grundy(&command).stderr.contains("8 of 8 games, 8 from earlier runs"));
+    }
+}
+
+#[test]
+fn rows_of_format_1_are_read() {
+    let scratch = Scratch::new();
+    let json = r#"{"game":"0.07","set":{},"status":"ok","question":"period --to 500","rules":null,"format":1}"#;
+    let csv = "game,status,found,period,preperiod,saltus,evidence,error,seconds,question,rules,format\n\
+               0.07,ok,true,34,53,0,proved,,0.001,period --to 500,,1";
+    for (name, row) in [("rows.jsonl", json), ("rows.csv", csv)] {
+        let run = grundy(&format!("sweep 0.?7 --to 500 -o {}", scratch.file(name, format!("{row}\n"))));
+        assert!(run.stderr.contains("8 of 8 games, 1 from earlier runs"), "{run:?}");
+    }
+}
+
+#[test]
+fn another_file_is_refused_untouched() {
+    let scratch = Scratch::new();
+    let (file, out) = (scratch.file("rules.py", RULES), scratch.path("rows.jsonl"));
+    grundy(&format!("sweep {file} --set A=1..3 --input 7 -o {out}"));
+    let before = fs::read(&out).unwrap();
+    assert_refused(&format!("sweep {file} --set A=1..3 --input 8 -o {out}"), 2, "it asks `solve 7`");
+    assert_refused(&format!("sweep {file} --set A=1..2 --input 7 -o {out}"), 2, "not in this family");
+    assert_refused(&format!("sweep {file} --set B=1..3 --input 7 -o {out}"), 2, "other parameters");
+    assert_refused(&format!("sweep {file} --set A=1..3 --input 7 -o {out} --format csv"), 2, "header");
+    scratch.file("rules.py", RULES.replace('6', "8"));
+    assert_refused(&format!("sweep {file} --set A=1..3 --input 7 -o {out}"), 2, "other rules");
+    assert_eq!(fs::read(&out).unwrap(), before);
+    for (name, notes) in [("a.txt", "my notes"), ("b.csv", "x,y"), ("c.jsonl", "{\"game\":\"chess\"}")] {
+        let path = scratch.file(name, notes);
+        assert_refused(&format!("sweep 0.? -o {path}"), 2, "not a results file");
+        assert_eq!(fs::read_to_string(path).unwrap(), notes);
+    }
+}
+
+#[test]
+fn mistakes_that_every_game_shares_are_refused() {
+    assert_refused("sweep examples/stripes.py --set Z=1..3", 2, "no parameter `Z`");
+    assert_refused("sweep examples/stripes.py --set A=3..1", 2, "empty");
+    assert_refused("sweep examples/stripes.py --set A=1..10**12", 2, "at most");
+    assert_refused("sweep 0.??????????", 2, "at most");
+    assert_refused("sweep 0.?#", 2, "#");
+    assert_refused("sweep 0.? --ask solve", 2, "--input");
+}
