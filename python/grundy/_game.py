@@ -1,0 +1,208 @@
+"""A game, with a method for each command."""
+
+from __future__ import annotations
+
+import os
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Literal, TypeVar, Unpack
+
+from . import _native
+from ._arguments import Bound, Budget, Whole, bounds, exact, limits, optional_whole, whole
+from ._callbacks import Adapter, Claim, UnexpectedScoreError
+from ._errors import Error, InputError
+from ._origin import ROLES, Origin, Source
+from ._picture import Picture
+from ._reports import Check, Count, Genera, Guess, Period, Solution, brief
+from ._table import Table
+
+Method = Literal["auto", "search", "pattern"]
+T = TypeVar("T")
+
+
+class Game:
+    """A game with its parameters and conventions.
+
+    `source` is a rule file's path or text, a name from the catalogue, a take-and-break code, a module, or a `moves`
+    function. With functions, the keywords `left`, `right`, `start`, `valid`, `examples` and `canonical` give the
+    others. Upper-case keywords replace the constants of the rules.
+
+    Every method takes `time` (seconds), `memory` (bytes, or a size such as "2G") and `threads`.
+    """
+
+    def __init__(
+        self,
+        source: Source | None = None,
+        *,
+        misere: bool = False,
+        first: Literal["left", "right"] | None = None,
+        **parameters: Any,
+    ) -> None:
+        functions = {role: parameters.pop(role) for role in ROLES if role in parameters}
+        self._origin = Origin.of(source, functions)
+        self._misere = (
+            bool(parameters.pop("MISERE", self._origin.misere) if self._origin.functions else False) or misere
+        )
+        self._first = first
+        self._settings = {name: exact(value) for name, value in parameters.items()}
+        self._open()
+
+    def _open(self) -> None:
+        game, self._adapter = self._origin.open(self._settings)
+        self._native = game.configured([], bool(self._misere), self._first)
+
+    def _ask(self, question: Callable[[_native.Game], T], claim: Adapter | None = None) -> T:
+        try:
+            return question(self._native)
+        except Error as raised:
+            error = self._origin.placed(raised)
+        compiled = self._origin.functions and self._adapter is None
+        if compiled and isinstance(error, InputError) and "not supported" in error.message and error.filename:
+            self._origin.fall_back(error.message)
+        elif self._adapter is not None and isinstance(self._adapter.raised, UnexpectedScoreError):
+            self._origin.scoring = True
+        else:
+            for adapter in filter(None, (self._adapter, claim)):
+                error = adapter.placed(error)
+            raise error.with_traceback(None)
+        self._open()
+        return self._ask(question, claim)
+
+    def _inputs(self, inputs: Iterable[Any]) -> list[Any]:
+        """Built-in games read text as the command line does, so that "4x5" is a board."""
+        built_in = self._origin.text is None and not self._origin.functions
+        return [self._native.input(given) if built_in and isinstance(given, str) else exact(given) for given in inputs]
+
+    @property
+    def name(self) -> str:
+        """The catalogue name, code, file name or function name."""
+        return self._origin.name
+
+    @property
+    def compiled(self) -> bool:
+        """False if the rules are functions that CPython has to run."""
+        return self._adapter is None
+
+    def solve(
+        self,
+        *inputs: Any,
+        method: Method = "auto",
+        all_moves: bool = False,
+        explain: bool = False,
+        outcome_only: bool = False,
+        **budget: Unpack[Budget],
+    ) -> Solution:
+        """Who wins the sum of the inputs, and how. An input with several arguments is a tuple."""
+        wants = (bool(all_moves), bool(explain), bool(outcome_only))
+        solution = Solution(self._ask(lambda game: game.solve(self._inputs(inputs), method, wants, limits(budget))))
+        for warning in solution.warnings:
+            warnings.warn(warning, stacklevel=2)
+        return solution
+
+    def table(
+        self,
+        to: Bound,
+        *,
+        start: Bound | None = None,
+        outcome_only: bool = False,
+        losing_only: bool = False,
+        **budget: Unpack[Budget],
+    ) -> Table:
+        """The worth of every valid input from `start` (0) to `to` inclusive, with a bound for each parameter."""
+        only = (bool(outcome_only), bool(losing_only))
+        return Table(self._ask(lambda game: game.table(bounds(start, to), only, limits(budget))))
+
+    def guess(self, *, features: Sequence[str] = (), **budget: Unpack[Budget]) -> Guess:
+        """A formula for the game. `features` are Python expressions over the input that it may build on."""
+        offered = [features] if isinstance(features, str) else list(features)
+        return Guess(self._ask(lambda game: game.guess(offered, limits(budget))))
+
+    def check(
+        self,
+        claim: str | Callable[..., Any] | None = None,
+        *,
+        program: Sequence[str | os.PathLike[str]] | None = None,
+        template: str | None = None,
+        wins: str | None = None,
+        timeout: float = 5,
+        to: Bound | None = None,
+        start: Bound | None = None,
+        seed: int = 0,
+        **budget: Unpack[Budget],
+    ) -> Check:
+        """Compares a claim, or a program with its arguments, with search, smallest inputs first.
+
+        A claim is an expression in the input's parameter names, or a function of those parameters. It gives a bool
+        (the mover wins), an int (the Grundy value or score) or an outcome's letter.
+        """
+        if (claim is None) == (program is None) or not (claim is None or isinstance(claim, str) or callable(claim)):
+            raise TypeError("check takes a claim (an expression or a function), or else a program")
+        adapter = Claim(claim) if callable(claim) else None
+        claimed: Any = adapter or claim
+        if program is not None:
+            words = [program] if isinstance(program, str | os.PathLike) else program
+            claimed = ([os.fspath(word) for word in words], _text(template), _text(wins), float(timeout))
+        within, seed = bounds(start, to), whole("seed", seed)
+        return Check(self._ask(lambda game: game.check(claimed, within, seed, limits(budget)), adapter))
+
+    def count(
+        self,
+        to: Bound,
+        *,
+        start: Bound | None = None,
+        heaps: Whole = 1,
+        unordered: bool = False,
+        mod: Whole | None = None,
+        sum: str | None = None,
+        method: Method = "auto",
+        **budget: Unpack[Budget],
+    ) -> Count:
+        """How many inputs, or sums of `heaps` of them, win and lose. `sum` is added up over those that lose."""
+        what = (whole("heaps", heaps), bool(unordered), optional_whole("mod", mod), sum)
+        return Count(self._ask(lambda game: game.count(bounds(start, to), what, method, limits(budget))))
+
+    def period(
+        self, to: Whole | None = None, *, checkpoint: str | os.PathLike[str] | None = None, **budget: Unpack[Budget]
+    ) -> Period:
+        """The least period and preperiod of a heap game, looking no further than the heap `to`."""
+        return Period(self._ask(lambda game: game.period(optional_whole("to", to), checkpoint, limits(budget))))
+
+    def genus(self, to: Whole, **budget: Unpack[Budget]) -> Genera:
+        """Conway's genus of each heap of a take-and-break game, up to `to`."""
+        return Genera(self._native.genus(whole("to", to), limits(budget)))
+
+    def plot(
+        self,
+        *inputs: Any,
+        to: Bound | None = None,
+        start: Bound | None = None,
+        kind: Literal["sequence", "folded", "heatmap", "graph", "tree", "thermograph"] | None = None,
+        columns: int | None = None,
+        outcome_only: bool = False,
+        **budget: Unpack[Budget],
+    ) -> Picture:
+        """A picture of the range up to `to`, or of the sum of some inputs."""
+        within, how = bounds(start, to), (kind, optional_whole("columns", columns), bool(outcome_only))
+        return Picture(*self._ask(lambda game: game.plot(self._inputs(inputs), within, how, limits(budget))))
+
+    def judge(self, text: str, **budget: Unpack[Budget]) -> str:
+        """The output of a built-in contest problem, for its whole input."""
+        return self._native.judge(text, limits(budget))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name not in {"_native", "_adapter"}}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._open()
+
+    def __repr__(self) -> str:
+        keywords = {**self._settings, "misere": self._misere or None, "first": self._first}
+        shown = "".join(f", {name}={brief(value)}" for name, value in keywords.items() if value is not None)
+        return f"Game({self.name if self.name.startswith('<') else repr(self.name)}{shown})"
+
+
+def _text(value: str | None) -> str | None:
+    if value is not None and not isinstance(value, str):
+        raise TypeError(f"expected text, not {value!r}")
+    return value

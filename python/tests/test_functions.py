@@ -1,0 +1,185 @@
+"""`Game(moves)`: what is compiled, what is called back, and that both give the same answers."""
+
+import importlib.util
+import math
+import pickle
+import runpy
+import subprocess
+import sys
+import warnings
+from functools import lru_cache
+from itertools import combinations as choose
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import grundy
+from grundy import WIN, Game, Multiset, Score, Sum
+
+LIMIT = 3
+TAKES = tuple(range(1, LIMIT + 1))
+SQUARES = np.arange(1, 20) ** 2
+EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.py"))
+
+
+def bash(n):
+    return [n - take for take in TAKES if take <= n]
+
+
+@lru_cache(maxsize=None)  # noqa: UP033
+def ones(n):
+    return n % 2 + ones(n // 2) if n else 0
+
+
+def digits(n, most=LIMIT):
+    """Uses a module, a cached recursive helper, and a default."""
+    for take in {ones(n), math.isqrt(n), most}:
+        if 0 < take <= n:
+            yield n - take
+
+
+def merging(heaps: Multiset):
+    for i, j in choose(range(len(heaps)), 2):
+        yield [h for k, h in enumerate(heaps) if k not in (i, j)] + [abs(heaps[i] - heaps[j])]
+
+
+def splitting(n):
+    if n == 7:
+        yield grundy.WIN
+    yield from (Sum(a, n - 2 - a) for a in range(n - 1))
+
+
+def ends(row: tuple[int, ...]):
+    return [Score(row[0], row[1:]), Score(row[-1], row[:-1])] if row else []
+
+
+def taking(amounts):
+    def moves(n):
+        return [n - take for take in amounts if take <= n]
+
+    return moves
+
+
+def called_back(**functions):
+    """The same rules, behind objects that can't be compiled."""
+
+    class Opaque:
+        def __init__(self, function):
+            self.__wrapped__ = function
+
+        def __call__(self, *arguments):
+            return self.__wrapped__(*arguments)
+
+    with pytest.warns(grundy.SlowRulesWarning):
+        return Game(**{role: Opaque(function) for role, function in functions.items()})
+
+
+@pytest.mark.parametrize(
+    ("functions", "to"),
+    [
+        ({"moves": digits}, 200),
+        ({"moves": merging}, (4, 4)),
+        ({"moves": splitting}, 14),
+        ({"moves": ends}, (2, 4)),
+        ({"moves": taking({2, 5})}, 30),
+        ({"left": lambda n: [n - 1] * (n > 0), "right": lambda n: [n - 2] * (n > 1)}, 9),
+        ({"moves": bash, "start": lambda a, b: Sum(a, b), "valid": lambda a, b: a <= b}, 6),
+        ({"moves": bash, "examples": lambda size: [size * size]}, 9),
+    ],
+)
+def test_compiled_and_called_back_rules_agree(functions, to):
+    compiled, slow = Game(**functions), called_back(**functions)
+    assert compiled.compiled and not slow.compiled
+    assert len(compiled.table(to)) > 5
+    assert compiled.table(to) == slow.table(to)
+
+
+def test_constants_are_parameters_and_derived_ones_follow():
+    assert Game(bash, LIMIT=5).table(12).values.tolist() == [n % 6 for n in range(13)]
+    assert Game(bash, TAKES=[2]).table(4).values.tolist() == [0, 0, 1, 1, 0]
+    assert Game(digits, LIMIT=9).solve(9).parts == [(9, 9)]
+
+
+def test_a_local_function_pickles_as_its_text():
+    assert pickle.loads(pickle.dumps(Game(taking([1, 2])))).solve(9).outcome == "P"
+
+
+def with_numpy(n):
+    return n - SQUARES[n >= SQUARES][:LIMIT]
+
+
+def test_numpy_is_called_back_with_one_warning():
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        game = Game(with_numpy, LIMIT=2)
+        assert game.table(20) == Game("subtract:1,4").table(20)
+        assert game.solve(np.int64(5)).outcome == "P"
+    assert [(w.filename, "numpy" in str(w.message)) for w in caught] == [(__file__, True)]
+    assert LIMIT == 3
+
+
+def test_classes_and_missing_source_are_called_back():
+    class Rules:
+        def moves(self, n):
+            return [WIN] if n == 3 else range(n)
+
+    with pytest.warns(grundy.SlowRulesWarning, match="method"):
+        assert Game(Rules().moves).solve(3).winning_moves[0].to == "WIN"
+    with pytest.warns(grundy.SlowRulesWarning, match="source"):
+        assert Game(eval("lambda n: range(n)")).solve(5).grundy == 5
+
+
+def test_source_that_has_changed_is_not_trusted(tmp_path):
+    file = tmp_path / "rules.py"
+    file.write_text("def moves(n):\n    return [n - 1] * (n >= 1)\n")
+    moves = runpy.run_path(str(file))["moves"]
+    file.write_text("def moves(n):\n    return [n - 2] * (n >= 2)\n")
+    with pytest.warns(grundy.SlowRulesWarning, match="doesn't match"):
+        assert Game(moves).solve(1).outcome == "N"
+
+
+def faulty(n):
+    return [10 // (n - 2)] if n else []
+
+
+def test_errors_point_into_the_function():
+    for game in (Game(faulty), called_back(moves=faulty)):
+        with pytest.raises(grundy.InputError, match="zero") as caught:
+            game.solve(2)
+        error = caught.value
+        assert (error.filename, error.lineno, error.column) == (__file__, faulty.__code__.co_firstlineno + 1, 13)
+        assert "10 // (n - 2)" in str(error)
+
+
+def test_an_endless_callback_ends_with_its_budget():
+    def endless(n):
+        while True:
+            n += 1
+
+    with pytest.raises(grundy.LimitError):
+        called_back(moves=endless).solve(1, time=0.2)
+
+
+def test_a_notebook_cell_is_compiled():
+    cells = [
+        "import math, grundy\nK = 2",
+        "import math\ndef moves(n):\n    return range(max(0, n - math.isqrt(K * K)), n)",
+    ]
+    cells.append("game = grundy.Game(moves)\nprint(game.compiled, game.solve(8).grundy)")
+    script = f"from IPython import InteractiveShell as S\nfor cell in {cells!r}: S.instance().run_cell(cell, True)"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "True 2\n"
+
+
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.name)
+def test_rule_files_import_as_modules(path):
+    spec = importlib.util.spec_from_file_location("rules", path)
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    roles = {role: getattr(module, role) for role in grundy._origin.ROLES if hasattr(module, role)}
+    try:
+        expected = Game(path).table(3)
+    except grundy.InputError:
+        pytest.skip("its inputs can't be listed")
+    assert Game(module).table(3) == expected
+    assert getattr(module, "MISERE", False) or called_back(**roles).table(3) == expected
