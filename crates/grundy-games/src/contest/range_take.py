@@ -4,11 +4,6 @@ from grundy import WIN
 A, B = 2, 5
 
 
-def valid(n):
-    # A heap that can be emptied at once has no Grundy value.
-    return not A <= n <= B
-
-
 def moves(n):
     for take in range(A, min(B, n) + 1):
         yield WIN if take == n else n - take

@@ -1,7 +1,9 @@
 //! Tests of the library and the program as users meet them. They share one binary, which links once.
 
+mod catalogue;
 mod check;
 mod commands;
+mod contest;
 mod count;
 mod partisan;
 mod program;
