@@ -8,29 +8,13 @@ use grundy_core::{Error, Literal, Result, Source};
 /// What may stand between the two ends of an edge, besides commas, semicolons and white space. Longest first.
 const ARROWS: [&str; 5] = ["->", "--", "→", ">", "-"];
 
-/// Words that head the columns of an edge list, once digits and underscores are dropped.
-const HEADINGS: [&str; 20] = [
-    "from",
-    "to",
-    "source",
-    "target",
-    "src",
-    "dst",
-    "dest",
-    "destination",
-    "parent",
-    "child",
-    "start",
-    "end",
-    "head",
-    "tail",
-    "node",
-    "vertex",
-    "u",
-    "v",
-    "起点",
-    "终点",
-];
+/// Words that head the column of the edges' starts, that of their ends, and either.
+const STARTS: [&str; 6] = ["from", "source", "src", "parent", "start", "起点"];
+const ENDS: [&str; 8] = ["to", "target", "dst", "dest", "destination", "child", "end", "终点"];
+const EITHER: [&str; 6] = ["head", "tail", "node", "vertex", "u", "v"];
+
+/// What spreadsheets save for a formula that failed. They only look like comments.
+const FAILED_CELLS: [&str; 7] = ["#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?", "#NUM!", "#NULL!"];
 
 /// Reads one typed input of a game on a graph: edges such as `1-2,2-3` or `a->b`, a bare name, or a Python literal.
 pub fn read_graph_input(source: &Source) -> Result<Literal> {
@@ -58,8 +42,15 @@ fn ends(text: &str) -> Option<[&str; 2]> {
     Some([from.trim(), to.trim()]).filter(|ends| !ends.contains(&""))
 }
 
-/// The integer that a field spells; spreadsheets may save 3 as `3.0`.
+/// The integer that a field spells; spreadsheets may save 3 as `3.0` or `3E+00`.
 fn number(field: &str) -> Option<i64> {
+    if field.contains("E+") || field.contains("e+") {
+        return field
+            .parse()
+            .ok()
+            .filter(|value: &f64| value.fract() == 0.0 && value.abs() < 1e15)
+            .map(|value| value as i64);
+    }
     let whole = field.split_once('.').filter(|(_, fraction)| fraction.bytes().all(|digit| digit == b'0'));
     whole.map_or(field, |(whole, _)| whole).parse().ok()
 }
@@ -84,15 +75,45 @@ impl Row<'_> {
     }
 
     fn is_headings(&self) -> bool {
-        let is_heading = |field: &&str| {
-            HEADINGS
-                .contains(&field.trim_matches(|c: char| c.is_ascii_digit() || "_ ".contains(c)).to_lowercase().as_str())
-        };
+        let is_heading = |field: &&str| [&STARTS[..], &ENDS, &EITHER].iter().any(|words| is_among(field, words));
         self.fields.len() == 2 && self.fields.iter().all(is_heading)
     }
 }
 
-fn rows(text: &str) -> impl Iterator<Item = Row<'_>> + Clone {
+/// Whether a heading is one of `words`, whatever its case and number.
+fn is_among(heading: &str, words: &[&str]) -> bool {
+    words.contains(&heading.trim_matches(|c: char| c.is_ascii_digit() || "_ ".contains(c)).to_lowercase().as_str())
+}
+
+/// Where a header puts the two ends of an edge, among how many columns.
+struct Columns {
+    ends: [usize; 2],
+    width: usize,
+}
+
+impl Columns {
+    /// A title such as `Roads from here to there` is no header, because the `next` row is narrower.
+    fn of(header: &Row, next: &Row) -> Option<Self> {
+        let only = |words: &[&str]| {
+            let mut found = (0..header.fields.len()).filter(|&at| is_among(header.fields[at], words));
+            found.next().filter(|_| found.next().is_none())
+        };
+        let (ends, width) = ([only(&STARTS)?, only(&ENDS)?], header.fields.len());
+        (width == 2 || width == next.fields.len()).then_some(Self { ends, width })
+    }
+
+    fn pick<'a>(&self, source: &Source, row: Row<'a>) -> Result<Row<'a>> {
+        if row.fields.len() != self.width {
+            let found = counted(row.fields.len(), "field");
+            return Err(
+                source.error(row.span, format!("the header has {} columns, but this line has {found}", self.width))
+            );
+        }
+        Ok(Row { fields: self.ends.map(|at| row.fields[at]).into(), span: row.span })
+    }
+}
+
+fn rows(text: &str) -> impl Iterator<Item = Row<'_>> {
     let lines = text.split_inclusive('\n').scan(0, |end, line| Some((std::mem::replace(end, *end + line.len()), line)));
     lines.filter_map(|(start, line)| {
         let data = line.split(['#', '%']).next()?.split("//").next()?.trim_end();
@@ -124,50 +145,78 @@ pub fn read_edge_list(source: &Source) -> Result<Literal> {
     {
         return Ok(Literal::Tuple(edges));
     }
-    let rows = rows(source.text());
-    let numbered = rows.clone().any(|row| row.fields.len() > 1 && row.is_numbers());
-    let skipped = if numbered { titles_above_numbers(rows.clone()) } else { titles_above_names(rows.clone()) };
-    let edges = rows.clone().skip(skipped).map(|row| edge(source, &row, numbered)).collect::<Result<Vec<_>>>()?;
+    refuse_failed_cells(source)?;
+    let mut titles: Vec<Row> = rows(source.text()).collect();
+    let body = split_off_edges(source, &mut titles)?;
+    let numbered = is_numbered(&body);
+    let edges = body.iter().map(|row| edge(source, row, numbered)).collect::<Result<Vec<_>>>()?;
     if edges.is_empty() {
-        return Err(
-            Error::input(format!("{} holds no edge", source.name())).with_note("write one edge a line, as in `1 2`")
-        );
+        let error = Error::input(format!("{} holds no edge", source.name()));
+        return Err(error.with_note("write one edge a line, as in `1 2`"));
     }
-    if let Some(first) = rows.clone().next().filter(|first| skipped == 0 && could_be_counts(first, &edges[1..])) {
-        let error = source.error(first.span, "this line may be an edge, or the numbers of vertices and edges");
+    if let Some(first) = body.first().filter(|first| titles.is_empty() && could_be_counts(first, &edges[1..])) {
+        let error = source.error(first.span.clone(), "this line may be an edge, or the numbers of vertices and edges");
         return Err(
             error.with_note("put `#` before it if it is the counts, or the header `from to` above it if it is an edge")
         );
     }
-    check_count(source, rows.take(skipped), &edges)?;
+    check_count(source, &titles, &edges)?;
     Ok(Literal::Tuple(edges))
 }
 
+fn refuse_failed_cells(source: &Source) -> Result<()> {
+    let mut start = 0;
+    for line in source.text().split_inclusive('\n') {
+        if let Some(at) = line.find('#')
+            && let Some(cell) = FAILED_CELLS.iter().find(|cell| line[at..].starts_with(**cell))
+        {
+            let span = start + at..start + at + cell.len();
+            return Err(source.error(span, format!("expected a vertex, found the spreadsheet error `{cell}`")));
+        }
+        start += line.len();
+    }
+    Ok(())
+}
+
+fn is_numbered(rows: &[Row]) -> bool {
+    rows.iter().any(|row| row.fields.len() > 1 && row.is_numbers())
+}
+
+/// Leaves the titles and the header in `rows`, and returns the others, in the columns that the header names.
+fn split_off_edges<'a>(source: &Source, rows: &mut Vec<Row<'a>>) -> Result<Vec<Row<'a>>> {
+    let titles = if is_numbered(rows) { titles_above_numbers(rows) } else { titles_above_names(rows) };
+    match (0..titles).rev().find_map(|at| Some((at, Columns::of(&rows[at], rows.get(at + 1)?)?))) {
+        Some((at, columns)) => rows.drain(at + 1..).map(|row| columns.pick(source, row)).collect(),
+        // Rows that are all too wide are no titles.
+        None if rows.iter().all(|row| row.fields.len() > 2) => Ok(std::mem::take(rows)),
+        None => Ok(rows.split_off(titles)),
+    }
+}
+
 /// A pair with a number in it is an edge, though perhaps a mistyped one; so is a row that begins with two numbers.
-fn titles_above_numbers<'a>(rows: impl Iterator<Item = Row<'a>>) -> usize {
-    let is_title = |row: &Row| match row.fields[..] {
+fn titles_above_numbers(rows: &[Row]) -> usize {
+    let is_title = |row: &&Row| match row.fields[..] {
         [_, _] => row.numbers() == 0,
         [first, second, ..] => number(first).and(number(second)).is_none(),
         _ => true,
     };
-    rows.take_while(is_title).count()
+    rows.iter().take_while(is_title).count()
 }
 
 /// Headings such as `u v` are an edge after all if another row names them.
-fn titles_above_names<'a>(rows: impl Iterator<Item = Row<'a>> + Clone) -> usize {
-    let titles = rows.clone().take_while(|row| row.fields.len() != 2).count();
-    let mut rest = rows.skip(titles);
-    let header = rest.next().filter(Row::is_headings);
-    let unused =
-        header.is_some_and(|header| !rest.flat_map(|row| row.fields).any(|name| header.fields.contains(&name)));
-    titles + usize::from(unused)
+fn titles_above_names(rows: &[Row]) -> usize {
+    let titles = rows.iter().take_while(|row| row.fields.len() != 2).count();
+    let has_header = rows[titles..].split_first().is_some_and(|(header, rest)| {
+        header.is_headings() && !rest.iter().flat_map(|row| &row.fields).any(|name| header.fields.contains(name))
+    });
+    titles + usize::from(has_header)
 }
 
 fn edge(source: &Source, row: &Row, numbered: bool) -> Result<Literal> {
     let error = |message: String| source.error(row.span.clone(), message);
     let [from, to] = row.fields[..] else {
         let error = error(format!("expected the two ends of an edge, found {}", counted(row.fields.len(), "field")));
-        return Err(error.with_note("an edge list has two columns, without weights or row numbers"));
+        return Err(error.with_note("give two columns, or a header that calls two of them `from` and `to`"));
     };
     if let Some(odd) = [from, to].into_iter().find(|field| numbered && number(field).is_none()) {
         let error = error(format!("expected the number of a vertex, found `{}`", shortened(odd, 40)));
@@ -187,8 +236,8 @@ fn could_be_counts(first: &Row, others: &[Literal]) -> bool {
 }
 
 /// A lone number above the edges must be the number of vertices or of edges, or else it is half an edge.
-fn check_count<'a>(source: &Source, titles: impl Iterator<Item = Row<'a>>, edges: &[Literal]) -> Result<()> {
-    for row in titles.filter(Row::is_numbers) {
+fn check_count(source: &Source, titles: &[Row], edges: &[Literal]) -> Result<()> {
+    for row in titles.iter().filter(|row| row.is_numbers()) {
         let vertices: hashbrown::HashSet<&Literal> = edges.iter().filter_map(Literal::items).flatten().collect();
         let count = number(row.fields[0]).and_then(|count| usize::try_from(count).ok());
         if count != Some(vertices.len()) && count != Some(edges.len()) {
@@ -197,7 +246,7 @@ fn check_count<'a>(source: &Source, titles: impl Iterator<Item = Row<'a>>, edges
                 vertices.len(),
                 edges.len()
             );
-            return Err(source.error(row.span, message).with_note("put `#` before a line that is no edge"));
+            return Err(source.error(row.span.clone(), message).with_note("put `#` before a line that is no edge"));
         }
     }
     Ok(())

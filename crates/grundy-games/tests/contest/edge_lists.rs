@@ -5,7 +5,11 @@ fn read(text: &str) -> Result<String> {
     read_edge_list(&Source::new("edges.txt", text)).map(|edges| edges.to_string())
 }
 
-const NUMBERED: [&str; 12] = [
+const NUMBERED: [&str; 16] = [
+    "To,From\n2,1\n3,2\n4,2\n",
+    "id,Source,Target,Type\n7,1,2,Directed\n8,2,3,Directed\n9,2,4,Directed\n",
+    "Roads from here to there\n1 2\n2 3\n2 4\n",
+    "1E+00,2\n2.0E+00,3\n2,4e+0\n",
     "1 2\n2 3\n2 4\n",
     "  1\t2\n\n2\t3\t\n2\t4",
     "from,to\n1,2\n,\n2,3\n2,4\n",
@@ -27,6 +31,7 @@ fn every_layout_gives_the_same_edges() {
     }
     assert_eq!(read("Flights\nSource,Target\nNew York,Winston-Salem\n").unwrap(), "(('New York', 'Winston-Salem'),)");
     assert_eq!(read("u v\nv w\n").unwrap(), "(('u', 'v'), ('v', 'w'))");
+    assert_eq!(read("child parent\nb a\n").unwrap(), "(('a', 'b'),)");
     assert_eq!(read("1,2\n").unwrap(), "((1, 2),)");
     assert_eq!(read("from to\n3 1\n1 2\n").unwrap(), "((3, 1), (1, 2))");
 }
@@ -40,6 +45,9 @@ fn doubtful_lines_are_refused() {
         ("1 2 5\n2 3 7\n", 1, "3 fields"),
         ("1 2 red\n2 3\n", 1, "3 fields"),
         ("1 2\n2 three\n", 2, "`three`"),
+        ("a b c\nb c d\n", 1, "3 fields"),
+        ("from,to\n#N/A,2\n2,3\n", 2, "spreadsheet error"),
+        ("from,to,weight\n1,2,5\n,3,7\n", 3, "header has 3 columns"),
         ("1 x\n2 3\n", 1, "`x`"),
         ("a b\nb c d\n", 2, "3 fields"),
     ] {
