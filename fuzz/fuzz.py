@@ -1,9 +1,10 @@
 """Seeded fuzzing of rule files against CPython 3.11.
 
-Usage: python3 fuzz/fuzz.py PROGRAM {language,games,damage} [--seed N] [--rounds N]
+Usage: python3 fuzz/fuzz.py PROGRAM {language,games,calls,damage} [--seed N] [--rounds N]
 
 language  Random functions must print what CPython prints, or raise what it raises.
 games     Random games, which run as machine code, must have the Grundy values of a plain mex under CPython.
+calls     Library functions with arguments of any type and size must not crash.
 damage    Example files with random edits must end with status 0, 2 or 3.
 """
 
@@ -46,8 +47,14 @@ from grundy import *
 
 LANGUAGE = """\
 Point = namedtuple("Point", "x y", defaults=[0])
+lines = []
 def moves(n):
     return []
+def use(result):
+    try:
+        return list(islice(result, 5))
+    except TypeError:
+        return result
 def show(case):
     try:
         return repr(case())
@@ -79,7 +86,7 @@ def under_cpython(text: str) -> dict[str, Any]:
         module = sys.modules["grundy"] = types.ModuleType("grundy")
         vars(module).update({name: value for name, value in helpers.items() if name[0].islower()}, Sum=Sum)
     names: dict[str, Any] = {}
-    exec(text, names)
+    exec(text, names)  # noqa: S102 - the text is generated here
     return names
 
 
@@ -91,22 +98,42 @@ def run(program: str, command: str, text: str, *arguments: str) -> subprocess.Co
         return subprocess.run(line, capture_output=True, encoding="utf-8", errors="replace", timeout=120, check=False)
 
 
-def language(program: str, rng: random.Random) -> Iterator[str]:
-    grammar = Grammar.read(HERE / "language.txt")
+def functions(grammar_file: str, rng: random.Random) -> list[str]:
+    """Functions called `case`, each followed by a line that runs it."""
+    grammar = Grammar.read(HERE / grammar_file)
     bodies = [grammar.text("case", rng.randint(3, 5), rng) for _ in range(CASES_PER_FILE)]
     cases = [f"def case():\n{textwrap.indent(body, '    ')}\nlines.append(show(case))\n" for body in bodies]
-    cases = [case for case in cases if is_python(case)]
-    head = IMPORTS + LANGUAGE + "lines = []\n"
-    expected = under_cpython(head + "".join(cases))["lines"]
+    return [case for case in cases if is_python(case)]
+
+
+def results(program: str, cases: list[str], seconds: float) -> Iterator[str | subprocess.CompletedProcess[str]]:
+    """The line that each case gives, or the run that it ended."""
     while cases:
-        ran = run(program, "solve", head + "".join(case + "print('=', lines[-1])\n" for case in cases), "0")
-        got = [line[2:] for line in ran.stderr.split("\n") if line.startswith("= ")]
-        for case, wanted, line in zip(cases, expected, got):
-            if line != wanted:
-                yield f"{case}CPython: {wanted}\ngrundy:  {line}"
-        if len(got) < len(cases) and not (ran.returncode == 2 and "not supported" in ran.stderr):
-            yield f"{cases[len(got)]}ended with {ran.returncode}: {ran.stderr[-600:]}"
-        cases, expected = cases[len(got) + 1 :], expected[len(got) + 1 :]
+        text = IMPORTS + LANGUAGE + "".join(case + "print('=', lines[-1])\n" for case in cases)
+        ran = run(program, "solve", text, "0", "--time", str(seconds), "--memory", "300M")
+        lines = [line[2:] for line in ran.stderr.split("\n") if line.startswith("= ")]
+        yield from lines
+        if len(lines) < len(cases):
+            yield ran
+        cases = cases[len(lines) + 1 :]
+
+
+def language(program: str, rng: random.Random) -> Iterator[str]:
+    cases = functions("language.txt", rng)
+    expected = under_cpython(IMPORTS + LANGUAGE + "".join(cases))["lines"]
+    for case, wanted, got in zip(cases, expected, results(program, cases, 60)):
+        if isinstance(got, str):
+            if got != wanted:
+                yield f"{case}CPython: {wanted}\ngrundy:  {got}"
+        elif got.returncode != 2 or "not supported" not in got.stderr:
+            yield f"{case}ended with {got.returncode}: {got.stderr[-600:]}"
+
+
+def calls(program: str, rng: random.Random) -> Iterator[str]:
+    cases = functions("calls.txt", rng)
+    for case, got in zip(cases, results(program, cases, 0.5)):
+        if not isinstance(got, str) and got.returncode not in (2, 3):
+            yield f"{case}ended with {got.returncode}: {got.stderr[-600:]}"
 
 
 def is_python(text: str) -> bool:
@@ -154,6 +181,7 @@ def damage(program: str, rng: random.Random) -> Iterator[str]:
 TARGETS: dict[str, Callable[[str, random.Random], Iterator[str]]] = {
     "language": language,
     "games": games,
+    "calls": calls,
     "damage": damage,
 }
 
