@@ -27,6 +27,7 @@ impl Expression {
 
     /// Its value for an input: the one argument, or the tuple of several. A whole float gives an integer.
     pub fn evaluate(&mut self, input: &Literal, budget: &Budget) -> Result<Literal> {
+        self.interpreter.begin(budget)?;
         let whole = self.interpreter.value_of(input)?;
         let arguments = match &whole {
             _ if self.arity == 1 => std::slice::from_ref(&whole),

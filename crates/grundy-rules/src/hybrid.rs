@@ -81,6 +81,7 @@ impl Rules for Hybrid {
     }
 
     fn expand(&mut self, from: &[u64], mover: Side, options: &mut Options, budget: &Budget) -> Flow {
+        self.interpreted.interpreter.begin(budget)?;
         let side = usize::from(mover == Side::Right && self.functions[1].is_some());
         let compiled = self.functions[side].as_mut().map(|function| &mut function.1);
         match compiled.map(|compiled| compiled.list(from, options, &self.interpreted.interpreter, budget)) {
@@ -97,6 +98,7 @@ impl Rules for Hybrid {
     }
 
     fn fill(&mut self, table: &mut DenseTable, budget: &Budget) -> Flow {
+        self.interpreted.interpreter.begin(budget)?;
         let compiled = self.functions[0].as_mut().map(|function| &mut function.1);
         if compiled.map(|compiled| compiled.fill(table, &self.interpreted.interpreter, budget))
             != Some(Attempt::Stopped)
@@ -110,6 +112,7 @@ impl Rules for Hybrid {
 
     fn canonical(&mut self, position: &[u64], budget: &Budget) -> Result<Option<Key>> {
         let Some((_, compiled)) = &mut self.functions[CANONICAL] else { return Ok(None) };
+        self.interpreted.interpreter.begin(budget)?;
         self.image.clear();
         if compiled.list(position, &mut self.image, &self.interpreted.interpreter, budget) == Attempt::Done {
             return Ok(record::split(self.image.words()).map(|(_, key, _)| Key::from_slice(key)));

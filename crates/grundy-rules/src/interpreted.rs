@@ -127,11 +127,13 @@ impl Interpreted {
     /// Visits the options of a position until `visit` returns false.
     #[inline]
     pub fn list(&self, from: &[u64], mover: Side, budget: &Budget, visit: impl FnMut(Value) -> Result<bool>) -> Flow {
-        let listed = self.unpack(from).and_then(|position| self.visit(self.side(mover), &position, budget, visit));
+        let listed =
+            self.unpack(from, budget).and_then(|position| self.visit(self.side(mover), &position, budget, visit));
         listed.map_err(|error| self.explain(error, self.side(mover), &key::unpack(from), budget))
     }
 
-    pub fn unpack(&self, key: &[u64]) -> Result<Value> {
+    pub fn unpack(&self, key: &[u64], budget: &Budget) -> Result<Value> {
+        self.interpreter.begin(budget)?;
         Value::unpack(&mut Reader::new(key), &self.interpreter)
     }
 }
@@ -150,6 +152,7 @@ impl Rules for Interpreted {
     }
 
     fn start(&mut self, input: &Literal, budget: &Budget) -> Result<Vec<Key>> {
+        self.interpreter.begin(budget)?;
         let given = self.input(input)?;
         let Some(start) = &self.start else { return self.packer().keys(&given) };
         let keys = start.call(&self.interpreter, &given, budget).and_then(|position| self.packer().keys(&position));
@@ -162,12 +165,14 @@ impl Rules for Interpreted {
 
     fn valid(&mut self, input: &Literal, budget: &Budget) -> Result<bool> {
         let Some(valid) = &self.valid else { return Ok(true) };
+        self.interpreter.begin(budget)?;
         let verdict = valid.call(&self.interpreter, &self.input(input)?, budget);
         verdict.map(|verdict| verdict.is_true()).map_err(|error| self.explain(error, valid, input, budget))
     }
 
     fn examples(&mut self, size: u64, limit: usize, budget: &Budget) -> Result<Option<Vec<Literal>>> {
         let Some(examples) = &self.examples else { return Ok(None) };
+        self.interpreter.begin(budget)?;
         let mut inputs = Vec::new();
         let take = |input: Value| {
             inputs.push(self.input(&input.to_literal()?)?.to_literal()?);
@@ -181,7 +186,8 @@ impl Rules for Interpreted {
 
     fn canonical(&mut self, position: &[u64], budget: &Budget) -> Result<Option<Key>> {
         let Some(canonical) = &self.canonical else { return Ok(None) };
-        let image = self.unpack(position).and_then(|position| canonical.call(&self.interpreter, &position, budget));
+        let image =
+            self.unpack(position, budget).and_then(|position| canonical.call(&self.interpreter, &position, budget));
         let image = image.and_then(|image| self.packer().key(&image));
         image.map(Some).map_err(|error| self.explain(error, canonical, &key::unpack(position), budget))
     }

@@ -78,7 +78,7 @@ impl Interpreted {
         budget: &Budget,
     ) -> Result<Option<usize>> {
         let (interpreter, entry, start, mut count) = (&self.interpreter, self.side(mover), options.words().len(), 0);
-        let arguments = entry.spread(interpreter, &self.unpack(from)?)?;
+        let arguments = entry.spread(interpreter, &self.unpack(from, budget)?)?;
         let (ran, _) = interpreter.within_steps(steps_for(limit), || {
             interpreter.for_each(
                 &interpreter.call_sparsely(&entry.function, &arguments, seed, wanted, budget)?,

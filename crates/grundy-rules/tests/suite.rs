@@ -206,3 +206,20 @@ fn a_period_that_regularity_proves_goes_on() {
     }
     assert!(proved > 100);
 }
+
+#[test]
+fn a_budget_that_has_ended_does_not_stop_later_work() {
+    let (first, position) = (Budget::default(), literal("{(0, (1, 2))}"));
+    let mut rules = file("def moves(cells): return [()]").interpreted().open(&[], &first).unwrap();
+    first.cancel();
+    assert_eq!(expand(&mut *rules, &position, &Budget::default()).unwrap().len(), 1);
+}
+
+#[test]
+fn a_table_that_was_left_half_filled_is_built_again() {
+    let text =
+        "TABLE = []\ndef moves(n):\n  if not TABLE:\n    for k in range(60_000): TABLE.append(k)\n  yield len(TABLE)";
+    let (mut rules, budget) = (open(text), Budget::default());
+    assert!(!rules.sample(&key::pack(&1.into()), Side::Left, 4, 0, &mut Options::new(&budget), &budget).unwrap());
+    assert_eq!(expand(&mut *rules, &1.into(), &budget).unwrap(), [[60_000.into()]]);
+}

@@ -1,6 +1,6 @@
 //! A module that has run, and the ways to call into it.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -9,13 +9,16 @@ use grundy_core::{Budget, Flow, Literal, Result};
 use crate::ast::{Expr, FunctionDef, Name, Program};
 use crate::compile;
 use crate::fault::Eval;
-use crate::meter::Meter;
+use crate::meter::{ENDLESS, Meter};
 use crate::value::{Function, Value};
 use crate::vm::{Code, Frame, Sampler};
 
 /// The variables of one run of a program. It belongs to one thread.
 pub struct Interpreter {
     program: Arc<Program>,
+    module: Rc<Code>,
+    /// Whether the globals can't be trusted until the module has run.
+    is_stale: Cell<bool>,
     pub(crate) globals: Box<[RefCell<Value>]>,
     pub(crate) meter: Meter,
     /// The globals whose values the user replaced.
@@ -31,12 +34,31 @@ impl Interpreter {
         let slot = |name: &str| program.globals.iter().position(|global| *global.name == *name);
         let settings = settings.iter().filter_map(|(name, value)| Some((slot(name)?, value.clone()))).collect();
         let globals = program.globals.iter().map(|_| RefCell::default()).collect();
-        let module = plain_function(compile::module(&program.module));
-        let meter = Meter::new(Some(budget));
+        let module = Rc::new(compile::module(&program.module));
+        let (meter, spare_frames, sampler) = (Meter::new(Some(budget)), RefCell::default(), Sampler::new());
         let interpreter =
-            Self { program, globals, meter, settings, spare_frames: RefCell::default(), sampler: Sampler::new() };
-        interpreter.call(&module, &[], budget)?;
-        Ok(interpreter)
+            Self { program, module, globals, meter, settings, spare_frames, sampler, is_stale: true.into() };
+        interpreter.begin(budget).map(|()| interpreter)
+    }
+
+    /// Charges further work to `budget`. If a function was stopped while it may have been changing the globals,
+    /// as when it fills a table on its first call, this runs the program again.
+    #[inline]
+    pub fn begin(&self, budget: &Budget) -> Flow {
+        self.meter.charge_to(budget);
+        if self.is_stale.get() {
+            self.run_module()?;
+        }
+        self.meter.restart();
+        Ok(())
+    }
+
+    #[cold]
+    fn run_module(&self) -> Flow {
+        self.globals.iter().for_each(|global| drop(global.take()));
+        self.finish(self.meter.within_steps(ENDLESS, || self.invoke(&plain_function(self.module.clone()), &[])).0)?;
+        self.is_stale.set(false);
+        Ok(())
     }
 
     /// Gives the replaced globals their values. One that was a list or a set stays one.
@@ -142,10 +164,14 @@ impl Interpreter {
 
     #[inline]
     pub(crate) fn finish<T>(&self, result: Eval<T>) -> Result<T> {
-        result.map_err(|fault| fault.into_error(&self.meter))
+        result.map_err(|fault| {
+            let changes_globals = self.module.functions.iter().any(|function| function.changes_globals);
+            self.is_stale.set(self.is_stale.get() || changes_globals);
+            fault.into_error(&self.meter)
+        })
     }
 }
 
-fn plain_function(code: Code) -> Value {
+fn plain_function(code: impl Into<Rc<Code>>) -> Value {
     Value::Function(Rc::new(Function { code: code.into(), defaults: Default::default(), cells: Default::default() }))
 }

@@ -18,7 +18,7 @@ const SEGMENT: usize = 4 << 20;
 const LARGE: u128 = 1 << 16;
 
 /// Without a time limit, a call of this many steps is taken for an endless loop.
-const ENDLESS: u64 = 2_000_000_000;
+pub(crate) const ENDLESS: u64 = 2_000_000_000;
 /// A call of this many steps takes the blame when the budget runs out.
 const LONG: u64 = 200_000;
 const GROWING: &str = "the likely cause is a collection that is far too large, or that keeps growing";
@@ -66,8 +66,8 @@ impl Meter {
     /// Runs `work`, stopping each of its calls after `steps` steps. Also returns whether the last used them up.
     pub fn within_steps<T>(&self, steps: u64, work: impl FnOnce() -> T) -> (T, bool) {
         self.restart();
-        self.step_limit.set(steps);
-        (work(), self.steps.get() >= self.step_limit.replace(ENDLESS))
+        let outer = self.step_limit.replace(steps);
+        (work(), self.steps.get() >= self.step_limit.replace(outer))
     }
 
     /// Whether the present call has run so long that the rules, and not the search, used up the budget.

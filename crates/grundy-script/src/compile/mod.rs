@@ -97,6 +97,7 @@ impl Compiler {
             cursors: 0,
             sparse: Default::default(),
             turns: Vec::new(),
+            changes_globals: false,
             cells: (0..).zip(slots).filter(|(_, slot)| slot.storage == Storage::Cell).map(|(at, _)| at).collect(),
             positional: parameters.iter().filter(|parameter| by_position(parameter.kind)).count(),
         };
@@ -107,6 +108,7 @@ impl Compiler {
 
     fn finish(mut self) -> Code {
         self.emit(Op::Return(Self::none()));
+        self.code.changes_globals |= self.code.functions.iter().any(|function| function.changes_globals);
         self.code
     }
 
@@ -217,7 +219,10 @@ impl Compiler {
     }
 
     fn store(&mut self, variable: Variable, from: Operand) {
-        self.note(if let Variable::Local(slot) = variable { Event::Write(slot) } else { Event::Obstacle });
+        match variable {
+            Variable::Local(slot) => self.note(Event::Write(slot)),
+            Variable::Global(_) => self.note_global_change(),
+        }
         match variable {
             Variable::Global(slot) => self.emit(Op::StoreGlobal { slot, from }),
             Variable::Local(slot) if self.is_shared(slot) => self.emit(Op::StoreCell { slot, from }),

@@ -91,8 +91,13 @@ impl Compiler {
     /// Notes that an item of `container` is changed, or that its method `name` is taken.
     pub(super) fn note_change(&mut self, container: &Expr, name: Option<&str>) {
         if is_rooted_in_global(container) && name.is_none_or(|name| MUTATORS.split(' ').any(|known| known == name)) {
-            self.note(Event::Obstacle);
+            self.note_global_change();
         }
+    }
+
+    pub(super) fn note_global_change(&mut self) {
+        self.code.changes_globals = true;
+        self.note(Event::Obstacle);
     }
 
     /// Compiles a statement, and notes if it only gathers into a variable or returns one.

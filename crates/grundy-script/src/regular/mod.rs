@@ -70,7 +70,7 @@ impl Interpreter {
         if self.program().globals.iter().any(|global| global.rebound_by_function) {
             return None;
         }
-        self.meter.charge_to(budget);
+        self.begin(budget).ok()?;
         let mut cycle = 1;
         loop {
             match self.within_steps(MAX_STEPS.into(), || self.regularity_in(moves, cycle)).0 {

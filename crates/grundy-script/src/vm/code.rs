@@ -142,6 +142,8 @@ pub(crate) struct Code {
     pub cells: Vec<Register>,
     /// How many parameters take arguments by position.
     pub positional: usize,
+    /// Whether it, or a function within it, assigns a global or visibly changes the value of one.
+    pub changes_globals: bool,
     /// Its [sparse form](crate::compile::sparse), once that is asked for.
     pub sparse: OnceCell<Option<Rc<Code>>>,
     /// In the sparse form, the turn of each `for` that can skip items.
