@@ -19,6 +19,6 @@ mod verdicts;
 pub use classes::RareValues;
 pub use code::Code;
 pub use misere::{Genus, genera};
-pub use period::{HeapValues, Largest, Period, Survey, arithmetic_period, plain_period, survey};
+pub use period::{Approach, HeapValues, Largest, Period, Survey, arithmetic_period, plain_period, survey};
 pub use solve::solve;
 pub use verdicts::Verdicts;

@@ -11,8 +11,8 @@ use super::Genus;
 use crate::period::{plain_period, repeat};
 use crate::{Code, Period};
 
-/// The heaps that may prove a period, or turn out wild, before a size that can't fit in memory is refused.
-const GLANCE: u64 = 1 << 15;
+/// The heaps and options that may prove a period, or a wild heap, before a size that can't fit is refused.
+const GLANCE: u64 = 1 << 25;
 
 /// The genus of a tame game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -83,6 +83,8 @@ pub(crate) struct TameHeaps {
     pub first_wild: Option<u64>,
     /// A proved period of the genera, if the table ended there. Every heap is then tame.
     pub period: Option<Period>,
+    /// How many heaps and options have been gone through.
+    work: u64,
     reservation: Reservation,
 }
 
@@ -92,10 +94,10 @@ impl TameHeaps {
         let end = largest.to_u128().unwrap_or(u128::MAX).saturating_add(1);
         let bytes = |heaps: u128| heaps.saturating_mul(size_of::<Tame>() as u128 + 1);
         let (genera, nim_heaps, reservation) = (Vec::new(), Vec::new(), budget.reserve_nothing());
-        let mut table = Self { genera, nim_heaps, first_wild: None, period: None, reservation };
+        let mut table = Self { genera, nim_heaps, first_wild: None, period: None, work: 0, reservation };
         budget.begin_stage("heaps", u64::try_from(end).ok());
         while u128::from(table.len()) < end && table.first_wild.is_none() && table.period.is_none() {
-            if table.len() >= GLANCE {
+            if table.work >= GLANCE {
                 budget.check_fits(bytes(end - u128::from(table.len())))?;
             }
             let stop = end.min(u128::from(table.len() + table.len() / 2 + 64));
@@ -127,12 +129,14 @@ impl TameHeaps {
     fn add_heap(&mut self, code: &Code, budget: &Budget) -> Flow {
         let (mut options, mut all_nim_heaps) = (TameOptions::default(), true);
         budget.report(self.len());
+        self.work += 1;
         let listed = code.for_each_option(self.len(), |option: &[u64]| {
             let genera = option.iter().map(|&heap| self.genera[heap as usize]);
             all_nim_heaps = all_nim_heaps
                 && option.iter().all(|&heap| self.nim_heaps[heap as usize])
                 && genera.clone().filter(|genus| genus.firm).count() <= 1;
             options.add(genera.sum());
+            self.work += 1;
             budget.check().map_or_else(Break, Continue)
         });
         listed.break_value().map_or_else(|| budget.check(), Err)?;

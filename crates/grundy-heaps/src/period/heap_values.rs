@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use foldhash::HashMap;
-use grundy_core::text::counted;
-use grundy_core::{Budget, Evidence, Flow, Result};
+use grundy_core::text::{counted, shortened};
+use grundy_core::{Budget, Error, Evidence, Flow, Result};
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
@@ -18,6 +18,22 @@ use crate::values::Values;
 /// A conjecture stands in for the table only this many times past the default bound.
 const CONJECTURE_FACTOR: u64 = 4;
 
+/// How many times the default effort [`Approach::Period`] spends.
+const FURTHER: u64 = 16;
+
+/// How the values of large heaps may be reached.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Approach {
+    /// Every value is computed.
+    Search,
+    /// They are computed until a period is proved.
+    Proof,
+    /// The same, but a conjectured period serves for heaps that are out of reach.
+    Conjecture,
+    /// A period is looked for first, and further than by default.
+    Period,
+}
+
 /// The Grundy values of a code's heaps up to some size: a table of about a byte a heap, and past it a period.
 #[derive(Debug)]
 pub struct HeapValues {
@@ -28,47 +44,42 @@ pub struct HeapValues {
 }
 
 impl HeapValues {
-    /// Computes every value up to `largest`.
-    pub fn searched(code: &Code, largest: &BigUint, budget: &Budget) -> Result<Self> {
-        let mut sequence = Sequence::new(code, budget);
-        let end = fitting_end(&sequence.values, largest, budget)?;
-        budget.begin_stage("heaps", Some(end));
-        sequence.extend(end, budget)?;
-        Ok(Self { values: sequence.values, period: None, evidence: Evidence::Searched })
-    }
-
     /// Computes values up to `largest`, or until they prove a period.
     pub fn up_to(code: &Code, largest: &BigUint, budget: &Budget) -> Result<Self> {
-        Self::find(code, largest, false, budget)
+        Self::new(code, largest, Approach::Proof, budget)
     }
 
-    /// Like [`HeapValues::up_to`], but settles for a conjectured period if `largest` is out of reach.
-    pub fn best_effort(code: &Code, largest: &BigUint, budget: &Budget) -> Result<Self> {
-        Self::find(code, largest, true, budget)
-    }
-
-    fn find(code: &Code, largest: &BigUint, may_conjecture: bool, budget: &Budget) -> Result<Self> {
+    /// Covers the heaps up to `largest` in the given way.
+    pub fn new(code: &Code, largest: &BigUint, approach: Approach, budget: &Budget) -> Result<Self> {
         let mut hunt = Hunt::new(Sequence::new(code, budget));
         let extend = &mut |sequence: &mut Sequence, end| sequence.extend(end, budget);
-        let fits = fitting_end(&hunt.sequence.values, largest, budget).is_ok();
-        let mut conjecture = None;
-        if !fits || *largest >= (CONJECTURE_FACTOR * default_heaps(code)).into() {
-            hunt.run(None, budget, extend)?;
-            conjecture = hunt.verdict().filter(|_| may_conjecture);
+        let fits = fitting_end(&hunt.sequence.values, largest, budget);
+        if approach == Approach::Search {
+            let end = fits?;
+            budget.begin_stage("heaps", Some(end));
+            extend(&mut hunt.sequence, end)?;
+            return Ok(Self { values: hunt.sequence.values, period: None, evidence: Evidence::Searched });
         }
-        if hunt.proof.is_none() && conjecture.is_none() {
-            let end = fitting_end(&hunt.sequence.values, largest, budget).map_err(|error| {
-                let searched = counted(hunt.heaps, "heap");
-                error.with_note(format!(
-                    "the first {searched} of {code} prove no period, so every value would be needed"
-                ))
-            })?;
+        let mut settled = false;
+        if approach == Approach::Period || fits.is_err() || *largest >= (CONJECTURE_FACTOR * default_heaps(code)).into()
+        {
+            hunt.run(None, budget, extend)?;
+            if approach == Approach::Period && hunt.verdict().is_none() && can_go_further(code) {
+                hunt.effort = FURTHER;
+                hunt.run(None, budget, extend)?;
+            }
+            settled = hunt.proof.is_some() || (approach != Approach::Proof && hunt.verdict().is_some());
+        }
+        if !settled {
+            let end = fitting_end(&hunt.sequence.values, largest, budget)
+                .map_err(|error| without_period(error, &hunt, approach))?;
             hunt.run(Some(end), budget, extend)?;
         }
-        let verdict = hunt.verdict().filter(|_| *largest >= hunt.sequence.values.len().into());
-        let (period, evidence) =
-            verdict.map_or((None, Evidence::Searched), |(period, evidence)| (Some(period), evidence));
-        Ok(Self { values: hunt.sequence.values, period, evidence })
+        // A table that reaches `largest` is firmer than a conjecture.
+        let is_needed = *largest >= hunt.sequence.values.len().into();
+        let verdict = hunt.verdict().filter(|_| is_needed || (approach == Approach::Period && hunt.proof.is_some()));
+        let (period, evidence) = verdict.unzip();
+        Ok(Self { values: hunt.sequence.values, period, evidence: evidence.unwrap_or(Evidence::Searched) })
     }
 
     /// The grounds for the values, which name the period if one is used.
@@ -142,4 +153,21 @@ fn fitting_end(values: &Values, largest: &BigUint, budget: &Budget) -> Result<u6
     let end = largest.to_u128().unwrap_or(u128::MAX).saturating_add(1);
     values.check_fits(end, budget)?;
     Ok(u64::try_from(end).expect("it fits in memory"))
+}
+
+/// Whether [`FURTHER`] times the heaps take only about that many times as long.
+fn can_go_further(code: &Code) -> bool {
+    code.is_octal() || !code.splits()
+}
+
+/// Explains why a table of every value is needed.
+fn without_period(error: Error, hunt: &Hunt, approach: Approach) -> Error {
+    let (code, searched) = (&hunt.sequence.code, counted(hunt.heaps, "heap"));
+    let note = format!("the first {searched} of {} prove no period, so every value is needed", shortened(code, 60));
+    match error.with_note(note) {
+        error if approach == Approach::Conjecture && can_go_further(code) => {
+            error.with_note(format!("`--method pattern` looks up to {FURTHER} times as far for a period"))
+        }
+        error => error,
+    }
 }

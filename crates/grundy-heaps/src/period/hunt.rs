@@ -29,16 +29,18 @@ pub(super) struct Hunt {
     pub candidate: Option<Period>,
     pub proof: Option<Evidence>,
     pub census: Census,
+    /// How many times the default bound a run without an end goes.
+    pub effort: u64,
 }
 
 impl Hunt {
     pub fn new(sequence: Sequence) -> Self {
-        Self { sequence, heaps: 0, candidate: None, proof: None, census: Census::default() }
+        Self { sequence, heaps: 0, candidate: None, proof: None, census: Census::default(), effort: 1 }
     }
 
     /// Goes on until a proof, or until `end` heaps; without `end`, until the default bound.
     pub fn run(&mut self, end: Option<u64>, budget: &Budget, extend: &mut Extend) -> Flow {
-        let bound = end.unwrap_or_else(|| default_heaps(&self.sequence.code));
+        let bound = end.unwrap_or_else(|| self.effort * default_heaps(&self.sequence.code));
         budget.begin_stage("heaps", end);
         while self.proof.is_none() && self.heaps < bound && (end.is_some() || !self.has_done_default_work()) {
             let heaps = self.next_look().min(bound);
@@ -89,12 +91,12 @@ impl Hunt {
     }
 
     fn has_done_default_work(&mut self) -> bool {
-        let heaps = u128::from(self.heaps);
-        if !self.sequence.code.is_octal() || heaps * heaps < DEFAULT_WORK {
+        let (heaps, work) = (u128::from(self.heaps), DEFAULT_WORK * u128::from(self.effort));
+        if !self.sequence.code.is_octal() || heaps * heaps < work {
             return false;
         }
         with_cells!(&self.sequence.values.cells, cells => self.census.update(&cells[..self.heaps as usize]));
-        heaps * u128::from(self.census.best(Some(&self.sequence.code)).1) > DEFAULT_WORK
+        heaps * u128::from(self.census.best(Some(&self.sequence.code)).1) > work
     }
 }
 

@@ -13,7 +13,7 @@ use grundy_core::{Budget, Error, Evidence, Result};
 use serde::Serialize;
 
 pub use find::{Period, arithmetic_period, plain_period};
-pub use heap_values::HeapValues;
+pub use heap_values::{Approach, HeapValues};
 use hunt::Hunt;
 
 use crate::checkpoint::Checkpoint;

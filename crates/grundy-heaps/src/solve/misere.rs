@@ -6,12 +6,18 @@ use num_traits::ToPrimitive;
 
 use super::moves::Heap;
 use super::{list_moves, move_search, with_period};
-use crate::Code;
 use crate::misere::{Forms, Tame, TameHeaps};
+use crate::{Approach, Code};
 
-pub(super) fn solve(code: &Code, heaps: &[BigUint], question: &Question, budget: &Budget) -> Result<Solution> {
+pub(super) fn solve(
+    code: &Code,
+    heaps: &[BigUint],
+    question: &Question,
+    approach: Approach,
+    budget: &Budget,
+) -> Result<Solution> {
     let largest = heaps.iter().max().unwrap_or(&BigUint::ZERO);
-    let table = TameHeaps::compute(code, largest, !question.search_only, budget)?;
+    let table = TameHeaps::compute(code, largest, approach != Approach::Search, budget)?;
     let Some(wild) = table.first_wild else { return by_genus(code, &table, heaps, question, budget) };
     let note = format!("heap {wild} of {code} is not tame, so misère play needs a search");
     let mut solution = by_search(code, heaps, question, budget).map_err(|error| error.with_note(&note))?;

@@ -9,7 +9,7 @@ use num_bigint::BigUint;
 
 use crate::period::with_period;
 use crate::rules::heap_of;
-use crate::{Code, Period};
+use crate::{Approach, Code, Period};
 use moves::{Found, MoveSearch};
 
 /// How many options the search for winning moves may try, unless all moves are asked for.
@@ -19,10 +19,10 @@ const MOVE_WORK: u64 = 20_000_000;
 const MOVE_WORK_PER_HEAP: u64 = 4;
 
 /// Solves a sum of heaps of `code`. Past the table, a proved period answers any size.
-pub fn solve(code: &Code, question: &Question, budget: &Budget) -> Result<Solution> {
+pub fn solve(code: &Code, question: &Question, approach: Approach, budget: &Budget) -> Result<Solution> {
     let heaps = question.inputs.iter().map(heap_of).collect::<Result<Vec<_>>>()?;
     let solver = if question.misere && !code.is_subtraction() { misere::solve } else { normal::solve };
-    let mut solution = solver(code, &heaps, question, budget)?;
+    let mut solution = solver(code, &heaps, question, approach, budget)?;
     solution.parts = question.inputs.clone();
     Ok(solution)
 }

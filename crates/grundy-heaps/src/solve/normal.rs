@@ -7,16 +7,21 @@ use num_traits::ToPrimitive;
 
 use super::moves::{Found, Heap, MoveSearch};
 use super::{list_moves, with_period};
-use crate::Code;
 use crate::period::HeapValues;
+use crate::{Approach, Code};
 
 /// How many times slower an option is to try in big integers.
 const BIG_COST: u64 = 64;
 
-pub(super) fn solve(code: &Code, heaps: &[BigUint], question: &Question, budget: &Budget) -> Result<Solution> {
+pub(super) fn solve(
+    code: &Code,
+    heaps: &[BigUint],
+    question: &Question,
+    approach: Approach,
+    budget: &Budget,
+) -> Result<Solution> {
     let largest = heaps.iter().max().unwrap_or(&BigUint::ZERO);
-    let known =
-        if question.search_only { HeapValues::searched } else { HeapValues::best_effort }(code, largest, budget)?;
+    let known = HeapValues::new(code, largest, approach, budget)?;
     let values: Vec<BigUint> = heaps.iter().map(|heap| known.big_value(heap)).collect();
     let total = values.iter().fold(BigUint::ZERO, |total, value| total ^ value);
     // Misère subtraction games play like misère Nim (Ferguson, 1974): with no value above 1, the parity flips.

@@ -5,11 +5,12 @@ use grundy_core::{Destination, Literal, Outcome, Question, Solution};
 use num_bigint::BigUint;
 
 use super::{code, one_thread, random_code, twin, values};
-use crate::{Code, Verdicts, genera, solve};
+use crate::{Approach, Code, Verdicts, genera, solve};
 
 fn ask(code: &Code, heaps: &[impl Into<Literal> + Clone], misere: bool, all_moves: bool) -> Solution {
     let inputs = heaps.iter().cloned().map(Into::into).collect();
-    solve(code, &Question { inputs, misere, all_moves, ..Question::default() }, &one_thread()).unwrap()
+    solve(code, &Question { inputs, misere, all_moves, ..Question::default() }, Approach::Conjecture, &one_thread())
+        .unwrap()
 }
 
 fn moves<T: Ord>(solution: &Solution, read: impl Fn(&Literal) -> T) -> BTreeSet<(usize, Vec<T>)> {
