@@ -53,7 +53,8 @@ impl fmt::Display for Genera {
             let kind = match (genus.nim_heap, genus.tame) {
                 (true, _) => "Nim heap",
                 (false, true) => "tame",
-                (false, false) => "wild",
+                (false, false) if genus.is_wild() => "wild",
+                (false, false) => "tame genus, wild followers",
             };
             writeln!(out, "{heap:>heaps$}  {genus:width$}  {outcome:6}  {kind}")?;
         }

@@ -1,7 +1,7 @@
 //! Stripes: cover a run of free cells, of one of a few lengths. It is the code with a 7 in the place of each length.
 
 use grundy_core::text::grouped;
-use grundy_core::{Budget, Destination, Error, ErrorKind, Evidence, Nimber, Question, Result, Source};
+use grundy_core::{Budget, Destination, Error, Nimber, Question, Result, Source};
 use grundy_heaps::{Code, HeapValues};
 
 use crate::answer::{Answer, HeapMove};
@@ -30,10 +30,7 @@ const MAX_LENGTH: u64 = 100_000;
 /// or fits a row and passes 100,000; and if a row is out of reach of both a table and a proved period.
 pub fn solve(rows: &[u64], lengths: &[u64], budget: &Budget) -> Result<Answer<HeapMove>> {
     let question = Question { inputs: rows.iter().map(|&row| row.into()).collect(), ..Question::default() };
-    let solution = grundy_heaps::solve(&code(rows, lengths)?, &question, budget)?;
-    if let Evidence::Conjectured { tested } = &solution.evidence {
-        return Err(Error::new(ErrorKind::Limit, format!("rows this long have only a conjectured answer: {tested}")));
-    }
+    let solution = grundy_heaps::solve(&code(rows, lengths)?, &question, grundy_heaps::Approach::Proof, budget)?;
     let moves = solution.winning_moves.iter().map(|found| {
         let runs = if let Destination::Parts(runs) = &found.to { runs.as_slice() } else { &[] };
         let to = if runs.is_empty() { vec![0] } else { runs.iter().filter_map(|run| run.to_int()).collect() };

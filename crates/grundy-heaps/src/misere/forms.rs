@@ -1,7 +1,7 @@
 //! The genus of any sum of heaps, by search.
 //!
 //! Each heap is first reduced to a *form*, perhaps plus a Nim heap of 1, by identities that hold in every misère
-//! sum: the mex rule, `*1 + *1 = 0`, and equal options. The search then runs over multisets of forms. It ends at
+//! sum: the mex rule, `*1 + *1 = 0`, equal options, and reversible moves. The search then runs over multisets of forms. It ends at
 //! sums of tame forms, and leaves out Nim heaps of 1 and 2, whose effect on a genus is known.
 
 use std::ops::ControlFlow::{Break, Continue};
@@ -35,6 +35,8 @@ struct Form {
     tame: Option<Tame>,
     /// Whether it is the Nim heap of its Grundy value, which is then even.
     nim_heap: bool,
+    /// The most moves that it can last.
+    depth: u64,
 }
 
 /// The Grundy value, then the exponents of a genus.
@@ -99,12 +101,7 @@ impl Forms {
     pub fn genus(&mut self, heaps: &[u64], budget: &Budget) -> Result<Genus> {
         let sum = self.sum_of(heaps);
         let (tame, nim_heap) = (self.tame(&sum).is_some(), self.is_nim_heap(&sum));
-        let padded = loop {
-            match self.look_up(&sum) {
-                Ok(padded) => break padded,
-                Err(forms) => self.search(forms, budget)?,
-            }
-        };
+        let padded = self.searched_genus(&sum, budget)?;
         let length = self.terms[padded.terms].1.len();
         let exponents = shortest((0..length).map(|at| self.exponent(padded, at)).collect());
         Ok(Genus { grundy: self.grundy(padded), exponents, tame, nim_heap })
@@ -141,7 +138,12 @@ impl Forms {
             self.account(grundy.into(), budget)?;
             let options = (0..grundy).map(|smaller| made(&self.even_nim_heaps, smaller)).collect();
             self.even_nim_heaps.push(self.forms.len() as u32);
-            self.forms.push(Form { options, tame: Some(Tame { grundy, firm: true }), nim_heap: true });
+            self.forms.push(Form {
+                options,
+                tame: Some(Tame { grundy, firm: true }),
+                nim_heap: true,
+                depth: grundy.into(),
+            });
         }
         Ok(made(&self.even_nim_heaps, size))
     }
@@ -160,6 +162,9 @@ impl Forms {
         if let Some(known) = self.by_options.get(&options) {
             return Ok(known.clone());
         }
+        if let Some(simpler) = self.pruned(&options, budget)? {
+            return Ok(simpler);
+        }
         self.account(options.len() as u128 + 2, budget)?;
         let form = Sum { forms: [self.forms.len() as u32].into_iter().collect(), one: false };
         let plus_one = |sum: &Sum| Sum { one: !sum.one, ..sum.clone() };
@@ -167,8 +172,55 @@ impl Forms {
         options_plus_one.sort_unstable();
         self.by_options.insert(options_plus_one, plus_one(&form));
         self.by_options.insert(options.clone(), form.clone());
-        self.forms.push(Form { options, tame, nim_heap: false });
+        let depth = options.iter().map(|option| self.depth(option) + 1).max().unwrap_or(0);
+        self.forms.push(Form { options, tame, nim_heap: false, depth });
         Ok(form)
+    }
+
+    fn depth(&self, sum: &Sum) -> u64 {
+        sum.forms.iter().map(|&form| self.forms[form as usize].depth).sum::<u64>() + u64::from(sum.one)
+    }
+
+    fn options_of(&self, sum: &Sum) -> Vec<Sum> {
+        let mut options = Vec::from_iter(sum.one.then(|| Sum { one: false, ..sum.clone() }));
+        self.for_each_option(&sum.forms, |option| options.push(Sum { one: option.one ^ sum.one, ..option.clone() }));
+        options
+    }
+
+    /// A position that has some of these sorted `options`, where each of the others can be reversed to it.
+    /// The two are then equal (Conway, 1976), provided that the mover wins if it is the empty position.
+    fn pruned(&mut self, options: &[Sum], budget: &Budget) -> Result<Option<Sum>> {
+        // If any option is reversed, the deepest is.
+        let Some(deepest) = options.iter().max_by_key(|option| self.depth(option)) else { return Ok(None) };
+        for simpler in self.options_of(deepest) {
+            budget.check()?;
+            let kept = self.options_of(&simpler);
+            let fits = kept.iter().all(|option| options.binary_search(option).is_ok())
+                && options.iter().all(|option| kept.contains(option) || self.options_of(option).contains(&simpler));
+            if fits && (!kept.is_empty() || self.any_is_lost(options, budget)?) {
+                return Ok(Some(simpler));
+            }
+        }
+        Ok(None)
+    }
+
+    fn any_is_lost(&mut self, sums: &[Sum], budget: &Budget) -> Result<bool> {
+        for sum in sums {
+            let genus = self.searched_genus(sum, budget)?;
+            if self.exponent(genus, 0) == 0 {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn searched_genus(&mut self, sum: &Sum, budget: &Budget) -> Result<Padded> {
+        loop {
+            match self.look_up(sum) {
+                Ok(padded) => return Ok(padded),
+                Err(forms) => self.search(forms, budget)?,
+            }
+        }
     }
 
     /// The genus of `sum`, or else the forms that must be searched for it.

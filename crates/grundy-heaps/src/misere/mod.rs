@@ -21,7 +21,7 @@ pub struct Genus {
     pub grundy: u64,
     /// Exponent `i` is the misère Grundy value after adding `i` Nim heaps of 2. The last two alternate for ever.
     pub exponents: Vec<u64>,
-    /// Whether the position, and every one that it leads to, has the genus of a position of Nim.
+    /// Whether it is known to be tame: once simplified, it and all that it leads to have genera of Nim positions.
     pub tame: bool,
     /// Whether it is known to equal a single Nim heap in every misère sum.
     pub nim_heap: bool,
@@ -31,6 +31,14 @@ impl Genus {
     /// The misère Grundy value: 0 exactly when the mover loses.
     pub fn misere_value(&self) -> u64 {
         self.exponents[0]
+    }
+
+    /// Whether no position of Nim has this genus.
+    pub fn is_wild(&self) -> bool {
+        let like = |firm| {
+            u32::try_from(self.grundy).is_ok_and(|grundy| Tame { grundy, firm }.genus().exponents == self.exponents)
+        };
+        !(like(true) || (self.grundy < 2 && like(false)))
     }
 }
 

@@ -4,7 +4,7 @@ use fastrand::Rng;
 use grundy_core::{Destination, Literal, Outcome, Question, Solution};
 use num_bigint::BigUint;
 
-use super::{code, one_thread, random_code, twin, values};
+use super::{OCTAL, code, one_thread, random_code, random_digits, twin, values};
 use crate::{Approach, Code, Verdicts, genera, solve};
 
 fn ask(code: &Code, heaps: &[impl Into<Literal> + Clone], misere: bool, all_moves: bool) -> Solution {
@@ -118,11 +118,26 @@ fn tame_games_are_solved_by_their_period() {
 fn genera_are_the_published_ones() {
     for (text, heap, symbol) in [
         ("0.77", 5, "4^146"),
+        ("0.77", 6, "3"),
+        ("0.07", 20, "3"),
         ("0.77", 25, "1^731"),
         ("0.07", 12, "2^0520"),
         ("4!.0", 13, "3^1431"),
         ("0.3F", 12, "6^(1,9,10,8)"),
     ] {
         assert_eq!(genera(&code(text), heap, &one_thread()).unwrap()[heap as usize].to_string(), symbol);
+    }
+}
+
+#[test]
+fn simplified_heaps_keep_their_genus() {
+    let (mut random, budget) = (Rng::with_seed(13), one_thread());
+    for _ in 0..60 {
+        let (code, mut known) = (code(&format!("0.{}", random_digits(&mut random, OCTAL, 3))), HashMap::new());
+        for (heap, genus) in (0..).zip(genera(&code, 14, &budget).unwrap()) {
+            let exponents = [0, 1].map(|twos| twin::misere_value(&code, (vec![heap], twos, 0), &mut known));
+            assert_eq!(genus.exponents[..2], exponents, "{code} {heap}");
+            assert!(!(genus.tame && genus.is_wild()), "{code} {heap}");
+        }
     }
 }

@@ -5,7 +5,7 @@ use grundy_heaps::HeapValues;
 
 use super::pattern::one_range;
 use super::{Count, CountRequest, Histogram};
-use crate::{Budget, Game, Method, Outcome, Result};
+use crate::{Budget, Game, Outcome, Result};
 
 impl Game {
     /// The count, if the game is a code in normal play and nothing is to be added up.
@@ -13,8 +13,7 @@ impl Game {
         let Some(code) = self.code(budget)?.filter(|_| !self.misere && request.sum.is_none()) else { return Ok(None) };
         let inputs = Inputs::new(&mut *self.open(budget)?, &request.from, &request.to, budget)?;
         let Some((first, last)) = one_range(&inputs) else { return Ok(None) };
-        let find = if request.method == Method::Search { HeapValues::searched } else { HeapValues::best_effort };
-        let known = find(&code, &last.into(), budget)?;
+        let known = HeapValues::new(&code, &last.into(), request.method.approach(), budget)?;
         if request.heaps > 1 {
             let histogram = |values| Histogram { values, offering_win: 0, evidence: known.evidence() };
             let values = known.histogram(first..=last, budget)?;

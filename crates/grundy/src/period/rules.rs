@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::time::Duration;
 
 use grundy_core::text::counted;
-use grundy_core::{Reservation, Want};
+use grundy_core::{Regularity, Reservation, Want};
 use grundy_heaps::{Largest, Period, arithmetic_period, plain_period};
 
 use super::Periodicity;
@@ -12,7 +12,7 @@ use crate::evaluator::Evaluator;
 use crate::{Budget, Error, ErrorKind, Evidence, Flow, Game, Result, Shape, Worth};
 
 /// Without a bound, the table grows for this long, and to this many heaps at most.
-const DEFAULT_TIME: Duration = Duration::from_secs(3);
+const DEFAULT_TIME: Duration = Duration::from_secs(2);
 const DEFAULT_HEAPS: u64 = 1 << 20;
 
 /// The heaps in the first table. Each later one is four times as long.
@@ -39,6 +39,7 @@ pub(super) fn period(game: &Game, to: Option<u64>, budget: &Budget) -> Result<Pe
         return Err(error.with_note("`grundy guess` looks for patterns in any game"));
     }
     let end = to.map_or(DEFAULT_HEAPS, |to| to.saturating_add(1));
+    let regularity = evaluator.solver.rules().regularity(budget);
     let mut terms = Terms::new(budget);
     while terms.len() < end {
         match terms.extend(&mut evaluator, (4 * terms.len()).max(FIRST_LOOK).min(end), budget) {
@@ -49,11 +50,15 @@ pub(super) fn period(game: &Game, to: Option<u64>, budget: &Budget) -> Result<Pe
             }
             Err(error) => return Err(error),
         }
+        if let Some(proved) = regularity.map(|regularity| terms.proved(regularity, budget)).transpose()?.flatten() {
+            return Ok(terms.report(Some(proved)));
+        }
         budget.check_fits(u128::from(end - terms.len()) * size_of::<u32>() as u128)?;
     }
     let convincing = terms.period(budget)?.filter(|period| period.is_convincing(terms.len()));
+    let out_of_reach = regularity.is_some_and(|regularity| regularity.reach.max(regularity.from) >= terms.len() / 2);
     let tested = Evidence::conjectured(format!("it holds through the first {}", counted(terms.len(), "heap")));
-    Ok(terms.report(convincing.map(|period| (period, tested))))
+    Ok(terms.report(convincing.filter(|_| !out_of_reach).map(|period| (period, tested))))
 }
 
 impl Terms {
@@ -98,6 +103,19 @@ impl Terms {
         }
         let found = arithmetic_period(heaps - first, |at| number(first + at).unwrap_or_default(), budget)?;
         Ok(found.map(|period| Period { preperiod: period.preperiod + first as u64, ..period }))
+    }
+
+    /// A period without a saltus that the moves' regularity proves.
+    fn proved(&self, regularity: Regularity, budget: &Budget) -> Result<Option<(Period, Evidence)>> {
+        let all = |is: fn(&Worth) -> bool| self.palette.iter().all(|worth| worth.as_ref().is_some_and(is));
+        let of_grundy_values = all(|worth| matches!(worth, Worth::Grundy(_)));
+        if !of_grundy_values && !all(|worth| matches!(worth, Worth::Outcome(_))) {
+            return Ok(None);
+        }
+        let found = plain_period(self.places.len(), |heap| self.places[heap].into(), budget)?;
+        Ok(found.and_then(|found| {
+            Some((found, regularity.proof(found.preperiod, found.period, self.len(), of_grundy_values)?))
+        }))
     }
 
     fn report(&self, found: Option<(Period, Evidence)>) -> Periodicity {

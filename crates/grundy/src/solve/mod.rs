@@ -4,6 +4,7 @@ pub(crate) mod pattern;
 
 use grundy_core::text::shortened;
 use grundy_core::{Question, Solver};
+use grundy_heaps::Approach;
 
 use crate::game::Origin;
 use crate::guess::search_or_guess;
@@ -21,6 +22,17 @@ pub enum Method {
     Search,
     /// Always a pattern, as [`Game::guess`] finds it. A theorem of the catalogue counts as one.
     Pattern,
+}
+
+impl Method {
+    /// What it means for a take-and-break code.
+    pub(crate) fn approach(self) -> Approach {
+        match self {
+            Self::Auto => Approach::Conjecture,
+            Self::Search => Approach::Search,
+            Self::Pattern => Approach::Period,
+        }
+    }
 }
 
 /// What [`Game::solve`] is asked.
@@ -75,7 +87,7 @@ impl Game {
             return Ok(solution);
         }
         if let Some(code) = self.code(budget)? {
-            return grundy_heaps::solve(&code, &question, budget);
+            return grundy_heaps::solve(&code, &question, request.method.approach(), budget);
         }
         let mut solver = self.solver(budget)?;
         let warnings = invalid_inputs(&mut solver, &question.inputs)?;

@@ -5,6 +5,7 @@ mod check;
 mod commands;
 mod contest;
 mod count;
+mod heaps;
 mod partisan;
 mod program;
 mod sweep;
