@@ -3,25 +3,25 @@
     python3 -m venv peer && peer/bin/pip install cgt-py==0.11.0 anywidget
     python3 benchmarks/partisan.py target/release/grundy peer/bin/python
 
-It prints a Markdown table of median times. grundy's is for the whole process, with the winning moves; cgt's
-leaves out its start-up.
+It prints a Markdown table of median processor times; both programs use one thread. grundy's is for the whole
+process, with the winning moves; cgt's leaves out its start-up. It runs on Unix.
 """
 
 from __future__ import annotations
 
 import argparse
 import json
+import resource
 import subprocess
-import time
 from statistics import median
 
 PEER = """
 import cgt_py, sys, time
 board = cgt_py.Domineering(sys.argv[1])
-began = time.perf_counter()
+began = time.process_time()
 form = board.canonical_form
 form = form() if callable(form) else form
-print(time.perf_counter() - began, str(form).removeprefix("CanonicalForm('").removesuffix("')"))
+print(time.process_time() - began, str(form).removeprefix("CanonicalForm('").removesuffix("')"))
 """
 
 
@@ -29,12 +29,18 @@ def output(command: list[str], stdin: str = "") -> str:
     return subprocess.run(command, input=stdin, check=True, capture_output=True, text=True).stdout
 
 
+def spent() -> float:
+    """The processor time of all finished child processes."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def race(grundy: str, python: str, size: str) -> tuple[float, float]:
     """The seconds that grundy and cgt take on one board."""
     rows, columns = map(int, size.split("x"))
-    began = time.perf_counter()
+    began = spent()
     ours = output([grundy, "solve", "domineering", size, "--json"])
-    seconds = time.perf_counter() - began
+    seconds = spent() - began
     their_seconds, theirs = output([python, "-c", PEER, "|".join(["." * columns] * rows)]).split(maxsplit=1)
     if json.loads(ours)["value"] != json.loads(output([grundy, "calc", "--json"], theirs))["value"]:
         raise SystemExit(f"the values of {size} differ")
