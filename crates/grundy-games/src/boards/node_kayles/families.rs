@@ -7,21 +7,27 @@ use crate::graph::Edge;
 use crate::input::grid::{Alphabet, Grid};
 use crate::read_graph_input;
 
-const FAMILIES: &str =
-    "the families are path:N, cycle:N, petersen:N,K, grid:RxC, kings:RxC, knights:RxC and queens:RxC";
+const FAMILIES: &str = "the families are path:N, cycle:N, star:N, complete:N, petersen:N,K, grid:RxC, kings:RxC, knights:RxC and queens:RxC";
 
 /// The most edges that a named graph may have.
 const MAX_EDGES: usize = 1 << 18;
 
 /// Reads a named graph, a board whose free cells are joined by their sides, or edges.
 pub fn read(source: &Source) -> Result<Literal> {
+    match named(source) {
+        Some(graph) => graph,
+        None if is_board(source.text().trim()) => on_board(source, None),
+        None => read_graph_input(source),
+    }
+}
+
+/// The edges of the graph that a text such as `path:5` or `path 5` names, if it has that form.
+pub fn named(source: &Source) -> Option<Result<Literal>> {
     let text = source.text().trim();
-    let graph = match text.split_once([':', '：']) {
-        Some((name, argument)) if name.chars().all(char::is_alphabetic) => family(&name.to_lowercase(), argument),
-        _ if is_board(text) => return on_board(source, None),
-        _ => return read_graph_input(source),
-    };
-    graph.map_err(|error| error.at(source, 0..source.text().len()))
+    let spaced = || text.split_once(' ').filter(|(_, size)| size.starts_with(|first: char| first.is_ascii_digit()));
+    let (name, argument) = text.split_once([':', '：']).or_else(spaced)?;
+    let graph = name.chars().all(char::is_alphabetic).then(|| family(&name.to_lowercase(), argument))?;
+    Some(graph.map_err(|error| error.at(source, 0..source.text().len())))
 }
 
 fn is_board(text: &str) -> bool {
@@ -40,6 +46,8 @@ fn family(name: &str, argument: &str) -> Result<Literal> {
         ("queens", _) => return on_board(&source, Some(|rows, columns| rows * columns == 0 || rows == columns)),
         ("path", Some(&[n])) => (n, &move |at| (at + 1..n.min(at + 2)).map(|next| (at, next)).collect()),
         ("cycle", Some(&[n])) => (n, &move |at| vec![(at, (at + 1) % n)]),
+        ("star", Some(&[n])) => (n, &|at| (at > 0).then_some((0, at)).into_iter().collect()),
+        ("complete", Some(&[n])) => (n, &|at| (0..at).map(|earlier| (earlier, at)).collect()),
         ("petersen", Some(&[n, step])) if 0 < step && step < n => {
             (n.saturating_mul(2), &move |at| match at.checked_sub(n) {
                 None => vec![(at, (at + 1) % n), (at, n + at)],

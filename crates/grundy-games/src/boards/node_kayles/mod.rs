@@ -1,6 +1,6 @@
 //! Node Kayles: remove a vertex of a graph together with its neighbours.
 
-mod families;
+pub(crate) mod families;
 mod graphs;
 
 use std::collections::BTreeMap;

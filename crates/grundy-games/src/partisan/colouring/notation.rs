@@ -1,19 +1,19 @@
 //! The ways to write a graph for Col and Snort, and the position that they all become.
 
-use grundy_core::text::grouped;
-use grundy_core::{Error, Literal, Result, Side, Source};
+use grundy_core::{Literal, Result, Side, Source};
 
 use super::Rule;
+use crate::boards::node_kayles::families;
 use crate::graph::{Edge, Labelled, Lists};
 use crate::input::edge_list::read_graph_input;
 use crate::input::grid::{Alphabet, Grid};
 use crate::input::literals::expected;
 use crate::partisan::drawing::Letters;
 
-/// The most vertices that a family's name may ask for.
-const MAX_SIZE: usize = 1000;
+/// The longest path that a bare number may ask for.
+const MAX_PATH: i64 = 4096;
 
-const FORMS: &str = "a graph is written as path:5, cycle:5, star:5, complete:5, 3x4, a grid such as 'x..|.#.', \
+const FORMS: &str = "a graph is written as a family such as path:5 or cycle:5, a grid such as 3x4 or 'x..|.#.', \
                      edges such as 1-2,2-3, or a drawing such as L-.-.-R";
 
 const ALPHABET: Alphabet = Alphabet {
@@ -33,39 +33,19 @@ pub(super) fn read(source: &Source, rule: Rule) -> Result<Literal> {
     let text = source.text().trim();
     let made_of =
         |text: &str, letters: &str| text.chars().all(|letter| letter.is_whitespace() || letters.contains(letter));
-    let input = if let Some(family) = family(text) {
-        family
-    } else if text.contains('|') || made_of(text, ".#xoXO0123456789×") && !made_of(text, "0123456789") {
+    let unnamed = text.split(':').next().unwrap_or(text);
+    let input = if unnamed.contains('|') || made_of(text, ".#xoXO0123456789×") && !made_of(text, "0123456789") {
         Ok(of_grid(&ALPHABET.grid(&ALPHABET.read(source)?)?, rule))
-    } else if text.starts_with('.')
-        || text.starts_with(['L', 'R']) && made_of(text.split(':').next().unwrap_or(text), ".LR-();")
-    {
+    } else if text.starts_with('.') || text.starts_with(['L', 'R']) && made_of(unnamed, ".LR-();") {
         let drawing = LETTERS.read(source)?;
         let tint = |side, mark| mark == Some(if rule.barred_by(Side::Left) == side { 'L' } else { 'R' });
         let edges = drawing.edges.iter().map(|&(edge, _)| edge);
         Ok(numbered(drawing.marks.len(), edges, |side, vertex| !tint(side, drawing.marks[vertex])))
     } else {
-        position(&read_graph_input(source).map_err(|error| error.with_note(FORMS))?)
+        let edges = families::named(source).unwrap_or_else(|| read_graph_input(source));
+        position(&edges.map_err(|error| error.with_note(FORMS))?)
     };
     input.map_err(|error| error.at(source, 0..source.text().len()))
-}
-
-/// The graph that a text such as `path 5` or `cycle:5` names.
-fn family(text: &str) -> Option<Result<Literal>> {
-    let name = text.trim_end_matches(|digit: char| digit.is_ascii_digit());
-    let size = Some(&text[name.len()..]).filter(|digits| !digits.is_empty())?.parse().unwrap_or(usize::MAX);
-    let joins: fn(usize, usize, usize) -> bool = match name.trim_end_matches([' ', ':']).to_lowercase().as_str() {
-        "path" => |u, v, _| v == u + 1,
-        "cycle" => |u, v, size| v == u + 1 || (u, v) == (0, size - 1),
-        "star" => |u, _, _| u == 0,
-        "complete" => |_, _, _| true,
-        _ => return None,
-    };
-    if size > MAX_SIZE {
-        return Some(Err(Error::input(format!("a named graph may have at most {} vertices", grouped(MAX_SIZE)))));
-    }
-    let pairs = (0..size).flat_map(|u| (u + 1..size).map(move |v| (u, v)));
-    Some(Ok(numbered(size, pairs.filter(|&(u, v)| joins(u, v, size)), |_, _| true)))
 }
 
 /// A grid as a graph, whose vertices are its cells in reading order.
@@ -92,7 +72,9 @@ fn numbered(size: usize, edges: impl Iterator<Item = Edge>, free: impl Fn(Side, 
 /// The position that an input stands for, as the rule files' `start` gives it.
 pub(super) fn position(input: &Literal) -> Result<Literal> {
     match input {
-        Literal::Int(size @ 0..) => family(&format!("path {size}")).expect("that is a family"),
+        &Literal::Int(size @ 0..=MAX_PATH) => {
+            Ok(numbered(size as usize, (1..size as usize).map(|v| (v - 1, v)), |_, _| true))
+        }
         Literal::Tuple(items) if matches!(items[..], [Literal::Set(_), Literal::Set(_), _]) => {
             Labelled::new(&items[2], None).map(|_| input.clone())
         }
