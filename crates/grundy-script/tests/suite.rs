@@ -31,6 +31,7 @@ fn mistakes_are_located_and_named() {
         ("K = 1\nclass A:\n  K = 2\n  L = K", (4, 7), "not supported"),
         ("try:\n  [].apend(1)\nexcept Exception:\n  pass", (2, 3), "did you mean `append`"),
         ("def f(n):\n  return 1 // n\ntry:\n  f(0)\nfinally:\n  pass", (2, 10), "ZeroDivisionError"),
+        ("(1, 2).append(3)", (1, 1), "arrives as a plain tuple"),
         ("x = gcd(2, 4)", (1, 5), "from math import gcd"),
         ("n = int(input())", (1, 9), "standard input"),
     ];

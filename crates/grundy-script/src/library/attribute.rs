@@ -15,7 +15,10 @@ pub(super) fn missing(object: &Value, name: &str) -> Fault {
     if object.is_none() {
         return fault!(AttributeError, "'NoneType' object has no attribute '{name}'");
     }
-    let near = suggestion(name, names_for(object).split_whitespace());
+    let mut near = suggestion(name, names_for(object).split_whitespace());
+    if near.is_empty() && matches!(object, Value::Tuple(tuple) if !tuple.is_named()) {
+        near += "; a list or a named tuple in a position arrives as a plain tuple";
+    }
     Fault::unsupported(format!(
         "`{}.{}` does not exist, or is not supported in rule files{near}",
         object.type_name(),

@@ -77,6 +77,9 @@ impl Interpreter {
             (BinaryOp::Subtract, Some(other)) if set.table().len() / 4 <= other.table().len() => {
                 set.table().filtered(&other.table(), false, meter)
             }
+            (BinaryOp::Subtract, None) if matches!(other, Value::Dict(dict) if dict.is_plain() && set.table().len() / 4 <= dict.entries().len()) => {
+                set.table().filtered(&self.to_table(other)?, false, meter)
+            }
             (BinaryOp::Xor, _) => changed_copy(self.to_table(other)?, &Value::Set(set.clone())),
             _ => {
                 let copy = set.table().copy(meter)?;
