@@ -121,7 +121,7 @@ def results(program: str, cases: list[str], seconds: float) -> Iterator[str | su
 def language(program: str, rng: random.Random) -> Iterator[str]:
     cases = functions("language.txt", rng)
     expected = under_cpython(IMPORTS + LANGUAGE + "".join(cases))["lines"]
-    for case, wanted, got in zip(cases, expected, results(program, cases, 60)):
+    for case, wanted, got in zip(cases, expected, results(program, cases, 60), strict=True):
         if isinstance(got, str):
             if got != wanted:
                 yield f"{case}CPython: {wanted}\ngrundy:  {got}"
@@ -131,7 +131,7 @@ def language(program: str, rng: random.Random) -> Iterator[str]:
 
 def calls(program: str, rng: random.Random) -> Iterator[str]:
     cases = functions("calls.txt", rng)
-    for case, got in zip(cases, results(program, cases, 0.5)):
+    for case, got in zip(cases, results(program, cases, 0.5), strict=True):
         if not isinstance(got, str) and got.returncode not in (2, 3):
             yield f"{case}ended with {got.returncode}: {got.stderr[-600:]}"
 
