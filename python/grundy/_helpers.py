@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from math import isqrt
-from typing import Any, TypeVar
+from typing import Any, TypeVar, overload
 
 Cell = tuple[int, int]
 Item = TypeVar("Item")
@@ -68,25 +68,57 @@ def _groups(items: set[Any], neighbours: Callable[[Any], Iterable[Any]]) -> list
     return groups
 
 
-def components(cells: Iterable[Cell]) -> list[frozenset[Cell]]:
-    """The groups of cells that touch along sides, in the order of their least cells."""
+def _cells(board: int, width: int) -> list[Cell]:
+    if board < 0 or width < 1:
+        raise ValueError("a board must be an integer from 0, and its width one from 1")
+    return [divmod(bit, width) for bit in range(board.bit_length()) if board >> bit & 1]
+
+
+def _mask(cells: Iterable[Cell], width: int) -> int:
+    return sum(1 << r * width + c for r, c in cells)
+
+
+@overload
+def components(cells: Iterable[Cell]) -> list[frozenset[Cell]]: ...
+@overload
+def components(cells: int, width: int) -> list[int]: ...
+def components(cells: Any, width: int | None = None) -> list[Any]:
+    """The groups of cells that touch along sides, in the order of their least cells.
+
+    With a width, cells and groups are integers in which (row, column) is bit row * width + column.
+    """
 
     def beside(cell: Cell) -> list[Cell]:
         r, c = cell
         return [(r - 1, c), (r + 1, c), (r, c - 1), (r, c + 1)]
 
+    if width is not None:
+        return [_mask(group, width) for group in components(_cells(cells, width))]
     return _groups({(r, c) for r, c in cells}, beside)
 
 
-def symmetric(cells: Iterable[Cell]) -> frozenset[Cell]:
-    """The least of the eight rotations and reflections of the cells, moved to touch row 0 and column 0."""
+def _images(cells: Iterable[Cell]) -> list[list[Cell]]:
     image = {(r, c) for r, c in cells}
     images = []
     for step in range(8):
         image = {(c, r) for r, c in image} if step % 2 else {(-r, c) for r, c in image}
         top, left = min((r for r, _ in image), default=0), min((c for _, c in image), default=0)
         images.append(sorted((r - top, c - left) for r, c in image))
-    return frozenset(min(images))
+    return images
+
+
+@overload
+def symmetric(cells: Iterable[Cell]) -> frozenset[Cell]: ...
+@overload
+def symmetric(cells: int, width: int) -> int: ...
+def symmetric(cells: Any, width: int | None = None) -> Any:
+    """The least of the eight rotations and reflections of the cells, moved to touch row 0 and column 0.
+
+    With a width, the cells are an integer as for `components`, and so is the least image that fits the width.
+    """
+    if width is None:
+        return frozenset(min(_images(cells)))
+    return min(_mask(image, width) for image in _images(_cells(cells, width)) if all(c < width for _, c in image))
 
 
 def graph_components(

@@ -34,6 +34,8 @@ pub struct Entry {
     pub code: Option<fn(&Settings) -> Option<String>>,
     /// Answers `solve`, with the parts and positions of the rule file.
     pub solve: Option<FastSolver>,
+    /// Whether `solve` also values the inputs of tables, as it beats a search of the rule file that they would share.
+    pub solves_tables: bool,
     /// The game as a contest problem.
     pub judge: Option<Judge>,
 }
@@ -60,6 +62,7 @@ impl Entry {
             arrange: None,
             code: None,
             solve: None,
+            solves_tables: false,
             judge: None,
         }
     }

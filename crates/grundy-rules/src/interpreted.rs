@@ -16,6 +16,7 @@ pub(crate) struct Interpreted {
     /// The moves of Left and of Right, which in an impartial game are one function.
     pub sides: [Entry; 2],
     pub canonical: Option<Entry>,
+    pub difficulty: Option<Entry>,
     start: Option<Entry>,
     pub valid: Option<Entry>,
     examples: Option<Entry>,
@@ -57,12 +58,13 @@ impl Interpreted {
             misere: interpreter.named("MISERE").is_some_and(|value| value.is_true()),
             scoring: interpreter.program().mentions_score,
         };
-        let [canonical, start, valid, examples] =
-            ["canonical", "start", "valid", "examples"].map(|name| Entry::optional(&interpreter, name));
+        let [canonical, difficulty, start, valid, examples] =
+            ["canonical", "difficulty", "start", "valid", "examples"].map(|name| Entry::optional(&interpreter, name));
         Ok(Self {
             interpreter,
             sides,
             canonical: canonical?,
+            difficulty: difficulty?,
             start: start?,
             valid: valid?,
             examples: examples?,
@@ -219,6 +221,16 @@ impl Rules for Interpreted {
         let Features { partisan, scoring, .. } = self.features;
         let is_plain = !partisan && !scoring && self.start.is_none() && self.sides[0].parameters.len() == 1;
         is_plain.then(|| self.interpreter.regularity(&self.sides[0].function, budget))?
+    }
+
+    fn difficulty(&mut self, position: &[u64], budget: &Budget) -> Result<Option<u32>> {
+        let Some(difficulty) = &self.difficulty else { return Ok(None) };
+        let guess = self.unpack(position).and_then(|position| difficulty.call(&self.interpreter, &position, budget));
+        let guess = guess.and_then(|guess| {
+            let misfit = || Error::input("`difficulty` must return an integer from 0 to 2**32 - 1");
+            guess.as_int().and_then(|guess| u32::try_from(guess).ok()).ok_or_else(misfit)
+        });
+        guess.map(Some).map_err(|error| self.explain(error, difficulty, &key::unpack(position), budget))
     }
 
     fn opener(&self) -> Option<Opener> {

@@ -3,10 +3,11 @@
 use std::fmt;
 use std::sync::Arc;
 
-use grundy_core::{Inputs, Solver, Verdict, Want};
+use grundy_core::{Inputs, Question, Solver, Verdict, Want};
 use grundy_heaps::{Code, Verdicts};
 use serde::{Serialize, Serializer};
 
+use crate::game::Origin;
 use crate::values::Valuer;
 use crate::{Budget, Destination, Game, Literal, Outcome, Result, Side};
 
@@ -91,6 +92,8 @@ pub(crate) struct Evaluator {
     code: Option<Arc<Code>>,
     /// What the kernels found, if the game is a code.
     heaps: Option<Verdicts>,
+    /// The game, if its own solver is the faster for each input.
+    board: Option<Game>,
     want: Want,
     budget: Budget,
 }
@@ -98,7 +101,8 @@ pub(crate) struct Evaluator {
 impl Evaluator {
     pub fn new(game: &Game, want: Want, budget: &Budget) -> Result<Self> {
         let (solver, code) = (game.solver(budget)?, game.code(budget)?);
-        Ok(Self { solver, valuer: None, code, heaps: None, want, budget: budget.clone() })
+        let board = matches!(game.origin, Origin::Catalogue(entry) if entry.solves_tables).then(|| game.clone());
+        Ok(Self { solver, valuer: None, code, heaps: None, board, want, budget: budget.clone() })
     }
 
     /// The inputs between two bounds.
@@ -118,7 +122,21 @@ impl Evaluator {
         {
             return Ok(worth);
         }
+        if let Some(worth) = self.solved(input)? {
+            return Ok(worth);
+        }
         Ok(Worth::of(self.solver.verdict(input, self.want)?, self.want))
+    }
+
+    /// The worth of an input by the catalogue's solver, if that is the faster and takes the input.
+    fn solved(&self, input: &Literal) -> Result<Option<Worth>> {
+        let Some(game) = &self.board else { return Ok(None) };
+        let (inputs, outcome_only) = (vec![input.clone()], self.want == Want::Outcome);
+        let question = Question { inputs, misere: game.misere, outcome_only, ..Question::default() };
+        Ok(game.solve_by_catalogue(&question, &self.budget)?.map(|solution| {
+            let grundy = solution.grundy.and_then(|grundy| grundy.try_into().ok());
+            grundy.map_or(Worth::Outcome(solution.outcome), Worth::Grundy)
+        }))
     }
 
     /// Visits every input with its worth, or with `None` if it isn't valid.

@@ -72,8 +72,20 @@ impl<const N: usize> BitGrid<N> {
         right | left | down | up
     }
 
+    /// How hard play on these cells tends to be, at about 25 for a cell. The factors were fitted to
+    /// Cram, where a cell of a 2x2 block costs less than its sides suggest.
+    #[inline(always)]
+    pub fn tangle(&self, cells: Bits<N>) -> u32 {
+        let [_, left, _, up] = self.steps(cells);
+        let (across, upright) = (cells & left, cells & up);
+        let squares = across & across >> self.width;
+        let in_squares = squares | squares << 1;
+        let in_squares = in_squares | in_squares << self.width;
+        10 * cells.count() + 14 * (across.count() + upright.count()) - 8 * in_squares.count()
+    }
+
     /// The groups of cells that are joined by their sides, in order of their first cells.
-    #[inline]
+    #[inline(always)]
     pub fn regions(&self, mut cells: Bits<N>) -> impl Iterator<Item = Bits<N>> {
         std::iter::from_fn(move || {
             let mut region = Bits::single(cells.first()?);
@@ -104,7 +116,7 @@ impl<const N: usize> BitGrid<N> {
     }
 
     /// The cells moved up and left as far as they go.
-    #[inline]
+    #[inline(always)]
     pub fn place(&self, cells: Bits<N>) -> Placed<N> {
         let (Some(first), Some(last)) = (cells.first(), cells.last()) else {
             return Placed { cells, rows: 0, columns: 0 };
@@ -129,7 +141,7 @@ impl<const N: usize> BitGrid<N> {
     }
 
     /// The least, as a number, of the rotations and reflections that fit the width.
-    #[inline]
+    #[inline(always)]
     pub fn least_image(&self, placed: Placed<N>) -> Bits<N> {
         let Placed { cells, rows, columns } = placed;
         // The image with fewer rows is the smaller number.
@@ -140,7 +152,7 @@ impl<const N: usize> BitGrid<N> {
         if rows == columns { across.min(self.least_reflection(placed)) } else { across }
     }
 
-    #[inline]
+    #[inline(always)]
     fn least_reflection(&self, placed: Placed<N>) -> Bits<N> {
         let [same, turned, mirrored, flipped] = self.reflections(placed);
         same.min(turned).min(mirrored.min(flipped))

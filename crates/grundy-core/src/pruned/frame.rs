@@ -70,6 +70,8 @@ pub struct Frame {
     /// An option was left to another thread, and must be tried again at the end.
     deferred: bool,
     may_defer: bool,
+    /// An option was searched in this pass. Until one has failed, the others are probably not needed.
+    searched: bool,
 }
 
 impl Frame {
@@ -94,6 +96,7 @@ impl Frame {
             cursor: base.options,
             deferred: false,
             may_defer: true,
+            searched: false,
         }
     }
 
@@ -123,10 +126,11 @@ impl Frame {
             let known = table.get(stack.key(part));
             if goal.is_met_by(known) {
                 self.absorb(known, stack);
-            } else if self.may_defer && is_busy(stack.key(part), goal) {
+            } else if self.may_defer && self.searched && is_busy(stack.key(part), goal) {
                 self.deferred = true;
                 self.cursor += 1;
             } else {
+                self.searched |= option.parts.len() == 1;
                 return Step::Search(part, goal);
             }
         }
@@ -188,7 +192,7 @@ impl Frame {
 
     /// Brings the options up to date with the table, and orders them for the value that is sought.
     pub fn begin_pass(&mut self, stack: &mut Stack, table: &Table) {
-        self.cursor = self.options.start;
+        (self.cursor, self.searched) = (self.options.start, false);
         let Stack { words, parts, options } = stack;
         let key = |part: usize| &words[parts[part].clone()];
         let options = &mut options[self.options.clone()];

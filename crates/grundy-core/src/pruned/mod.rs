@@ -18,6 +18,7 @@ mod sink;
 mod table;
 #[cfg(test)]
 mod tests;
+mod weight;
 mod worker;
 
 pub(crate) use root::LARGE_VALUE;
@@ -27,7 +28,7 @@ pub use sink::Sink;
 
 use crate::{Budget, Error, Result};
 
-/// The [`Game::weight`] of about one more move.
+/// The [`Game::weight`] of about one more cell or option.
 pub const MOVE_WEIGHT: u32 = 20;
 
 /// Makes a working copy of a [`Game`], on whichever thread calls it.
@@ -42,7 +43,7 @@ pub trait Game {
     fn expand(&mut self, key: &[u64], sink: &mut Sink, budget: &Budget) -> Result<(), Stop>;
 
     /// A guess at how hard a position is, in the unit of [`MOVE_WEIGHT`]. Light options are tried first.
-    fn weight(&self, key: &[u64]) -> u32;
+    fn weight(&mut self, key: &[u64], budget: &Budget) -> Result<u32>;
 
     /// A way to make more working copies, for other threads.
     fn opener(&self) -> Option<GameOpener>;

@@ -9,8 +9,8 @@ use super::{Game, Stop};
 use crate::text::{counted, shortened};
 use crate::{Budget, Error, Evidence, Key, Literal, Outcome, Question, Result, Solution, WinningMove, nim_sum_lines};
 
-/// Listing every winning move unasked may bring the work to this many times [`Tuning::solo_work`].
-const LISTING_FACTOR: u64 = 3;
+/// Listing every winning move unasked may take as much work as the answer did, and this much more.
+const LISTING_WORK: u64 = 40_000;
 
 /// The list of winning moves is cut once their positions take this many characters, unless all are asked for.
 const LISTING_TEXT: usize = 1 << 20;
@@ -61,7 +61,7 @@ pub(super) fn solve_by<'a>(
     name: &dyn Fn(usize, usize) -> WinningMove,
     question: &Question,
 ) -> Result<Option<Solution>> {
-    let mut root = Root::new(search, pieces);
+    let mut root = Root::new(search, pieces)?;
     match root.decide(question.outcome_only).and_then(|()| root.list_moves(question.all_moves)) {
         Ok(complete) => Ok(Some(root.solution(complete, name, question))),
         Err(Stop::Unsuited | Stop::GivenUp) => Ok(None),
@@ -86,16 +86,18 @@ struct Root<'a> {
 }
 
 impl<'a> Root<'a> {
-    fn new(search: Search<'a>, pieces: &'a [Piece]) -> Self {
+    fn new(mut search: Search<'a>, pieces: &'a [Piece]) -> Result<Self> {
         let key = |at: usize| pieces[at].position.parts.first();
         let mut live: Vec<usize> = (0..pieces.len()).collect();
-        live.sort_by_cached_key(|&at| key(at).map(|key| (search.game().weight(key), key)));
-        if search.game().is_finite() {
+        let weigh = |at: usize| key(at).map_or(Ok(0), |key| search.weight(key));
+        let weights: Vec<u32> = (0..pieces.len()).map(weigh).collect::<Result<_>>()?;
+        live.sort_by_key(|&at| (weights[at], key(at)));
+        if search.is_finite() {
             cancel_pairs(&mut live, |&a, &b| key(a).is_some() && key(a) == key(b));
         }
         let values =
             pieces.iter().map(|piece| piece.position.parts.is_empty().then_some(piece.position.heap)).collect();
-        Self { search, pieces, live, values, floor: 0, mover_wins: None, winning: Vec::new() }
+        Ok(Self { search, pieces, live, values, floor: 0, mover_wins: None, winning: Vec::new() })
     }
 
     /// Finds who wins, one winning move and, unless `outcome_only`, the value.
@@ -148,13 +150,14 @@ impl<'a> Root<'a> {
     /// that threads don't change the move, and is the one the search began with, so that it costs little.
     fn find_move(&mut self, at: usize, target: u32) -> Result<(), Stop> {
         let options = &self.pieces[at].options;
-        let mut order: Vec<usize> = (0..options.len()).collect();
-        order.sort_by_cached_key(|&option| {
-            let parts = self.unknown_parts(&options[option]);
-            let needed = (parts.len() == 1).then_some(target ^ options[option].heap);
-            parts.last().map(|&(weight, key)| (cost(weight, needed, 0), key))
-        });
-        for option in order {
+        let mut order = Vec::new();
+        for (option, sum) in options.iter().enumerate() {
+            let parts = self.unknown_parts(sum)?;
+            let needed = (parts.len() == 1).then_some(target ^ sum.heap);
+            order.push((parts.last().map(|&(weight, key)| (cost(weight, needed, 0), key)), option));
+        }
+        order.sort_unstable();
+        for (_, option) in order {
             if self.equals(&options[option], target)? {
                 self.winning.push((at, option));
                 break;
@@ -168,11 +171,12 @@ impl<'a> Root<'a> {
         if self.mover_wins == Some(false) {
             return Ok(true);
         }
-        let solo_work = self.search.tuning.solo_work;
-        if !all && self.search.tally().work > solo_work {
+        // Once other threads have helped, what is cheap would differ from run to run.
+        let work = self.search.tally().work;
+        if !all && work > self.search.tuning.solo_work {
             return Ok(false);
         }
-        self.search.patience = if all { Patience::Unlimited } else { Patience::Until(solo_work * LISTING_FACTOR) };
+        self.search.patience = if all { Patience::Unlimited } else { Patience::Until(2 * work + LISTING_WORK) };
         match self.find_all_moves() {
             Ok(()) => Ok(true),
             Err(Stop::GivenUp) => Ok(false),
@@ -218,17 +222,17 @@ impl<'a> Root<'a> {
     }
 
     /// The parts of a sum that don't cancel, with their weights, lightest first.
-    fn unknown_parts<'s>(&self, sum: &'s Sum) -> Vec<(u32, &'s Key)> {
-        let mut parts: Vec<_> = sum.parts.iter().map(|key| (self.search.game().weight(key), key)).collect();
+    fn unknown_parts<'s>(&mut self, sum: &'s Sum) -> Result<Vec<(u32, &'s Key)>> {
+        let mut parts = sum.parts.iter().map(|key| Ok((self.search.weight(key)?, key))).collect::<Result<Vec<_>>>()?;
         parts.sort_unstable();
-        if self.search.game().is_finite() {
+        if self.search.is_finite() {
             cancel_pairs(&mut parts, |a, b| a == b);
         }
-        parts
+        Ok(parts)
     }
 
     fn equals(&mut self, sum: &Sum, value: u32) -> Result<bool, Stop> {
-        let parts = self.unknown_parts(sum);
+        let parts = self.unknown_parts(sum)?;
         let Some(((_, heaviest), others)) = parts.split_last() else { return Ok(sum.heap == value) };
         let mut needed = value ^ sum.heap;
         for (_, part) in others {

@@ -4,9 +4,13 @@ use std::ops::{ControlFlow, DerefMut};
 
 use super::root::{Piece, Sum, solve_by};
 use super::search::{Patience, Search, Tuning};
-use super::{Game, GameOpener, MOVE_WEIGHT, Sink, Stop};
-use crate::key::{self, Reader};
+use super::weight::guess_weight;
+use super::{Game, GameOpener, Sink, Stop};
+use crate::key;
 use crate::{Budget, Key, Options, Parts, Question, Result, Rules, Side, Solution, Target, WinningMove, record};
+
+/// The weight of one unit of [`Rules::difficulty`].
+const DIFFICULTY_WEIGHT: u32 = 8;
 
 /// Solves a sum of positions in normal impartial play, or gives `None` if the full search should:
 /// because the game is [`Stop::Unsuited`], or because pruning turns out to save little.
@@ -115,11 +119,11 @@ impl<'a, R: DerefMut<Target = dyn Rules + 'a>> Game for Adapter<R> {
         Ok(())
     }
 
-    /// The set bits of a key count the cells of a bit mask, and grow with the length of anything else.
-    fn weight(&self, key: &[u64]) -> u32 {
-        let bits = Reader::new(key).int().map(i64::count_ones);
-        let bits = bits.unwrap_or_else(|| key.iter().fold(0, |bits, word| bits.saturating_add(word.count_ones())));
-        bits.saturating_mul(MOVE_WEIGHT)
+    fn weight(&mut self, key: &[u64], budget: &Budget) -> Result<u32> {
+        Ok(match self.rules.difficulty(key, budget)? {
+            Some(difficulty) => difficulty.saturating_mul(DIFFICULTY_WEIGHT),
+            None => guess_weight(key),
+        })
     }
 
     fn opener(&self) -> Option<GameOpener> {

@@ -16,6 +16,9 @@ use crate::{Budget, Result};
 /// Rules may recurse as deeply on other threads as on the main one.
 const THREAD_STACK: usize = 8 << 20;
 
+/// The work after which a search is judged by how well it prunes. The first positions are small, and all get values.
+const FAIR_TRIAL: u64 = 400_000;
+
 /// How a search shares out its resources.
 #[derive(Clone, Copy, Debug)]
 pub struct Tuning {
@@ -29,7 +32,7 @@ pub struct Tuning {
 
 impl Tuning {
     pub fn new(budget: &Budget) -> Self {
-        Self { table_bytes: budget.memory_left() / 8 * 7, solo_work: 200_000, question_work: 4096 }
+        Self { table_bytes: budget.memory_left() / 8 * 7, solo_work: 60_000, question_work: 8192 }
     }
 }
 
@@ -38,7 +41,7 @@ impl Tuning {
 pub enum Patience {
     /// Only when the budget ends.
     Unlimited,
-    /// When, after its solo work, it values most of the positions that it visits.
+    /// When, after a fair trial, it values most of the positions that it visits.
     WhilePruning,
     /// After this much work in all, which is done on one thread so that it always gets as far.
     Until(u64),
@@ -60,8 +63,12 @@ impl<'a> Search<'a> {
         Ok(Self { worker: Worker::new(game, &shared), shared, budget, tuning, patience })
     }
 
-    pub fn game(&self) -> &dyn Game {
-        self.worker.game()
+    pub fn is_finite(&mut self) -> bool {
+        self.worker.game().is_finite()
+    }
+
+    pub fn weight(&mut self, key: &[u64]) -> Result<u32> {
+        self.worker.game().weight(key, self.budget)
     }
 
     pub fn tally(&self) -> Tally {
@@ -83,10 +90,10 @@ impl<'a> Search<'a> {
         let company_from = self.tuning.solo_work.max(self.tally().work + self.tuning.question_work);
         let mut may_share = self.budget.threads() > 1 && !matches!(self.patience, Patience::Until(_));
         loop {
-            check_patience(self.patience, self.tally(), self.tuning)?;
+            check_patience(self.patience, self.tally())?;
             if self.tally().work > company_from
                 && std::mem::take(&mut may_share)
-                && let Some(opener) = self.game().opener()
+                && let Some(opener) = self.worker.game().opener()
             {
                 return self.answer_together(key, goal, &opener);
             }
@@ -98,7 +105,7 @@ impl<'a> Search<'a> {
     }
 
     fn answer_together(&mut self, key: &[u64], goal: Goal, opener: &GameOpener) -> Result<Knowledge, Stop> {
-        let Self { shared, worker, budget, tuning, patience } = self;
+        let Self { shared, worker, budget, patience, .. } = self;
         let shared = &*shared;
         let others = budget.share(None, budget.memory_left() / budget.threads(), 1);
         let outcome = OnceLock::new();
@@ -121,7 +128,7 @@ impl<'a> Search<'a> {
                 if let Some(answer) = worker.advance(shared, true, budget)? {
                     return Ok(answer);
                 }
-                check_patience(*patience, worker.tally, *tuning)?;
+                check_patience(*patience, worker.tally)?;
                 budget.report(worker.tally.expanded);
             }
         })
@@ -141,10 +148,10 @@ fn assist(key: &[u64], goal: Goal, opener: &GameOpener, shared: &Shared, budget:
     }
 }
 
-fn check_patience(patience: Patience, tally: Tally, tuning: Tuning) -> Result<(), Stop> {
+fn check_patience(patience: Patience, tally: Tally) -> Result<(), Stop> {
     let given_up = match patience {
         Patience::Unlimited => false,
-        Patience::WhilePruning => tally.work > tuning.solo_work && !tally.prunes_well(),
+        Patience::WhilePruning => tally.work > FAIR_TRIAL && !tally.prunes_well(),
         Patience::Until(work) => tally.work > work,
     };
     if given_up { Err(Stop::GivenUp) } else { Ok(()) }

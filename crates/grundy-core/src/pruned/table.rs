@@ -7,6 +7,7 @@
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
 
+use crate::hardware::{prefer_huge_pages, prefetch};
 use crate::{Budget, Flow, Reservation};
 
 /// Values below this can be ruled out one at a time; larger ones are only ever computed exactly.
@@ -103,10 +104,30 @@ impl Table {
         Ok(table)
     }
 
+    /// Starts to fetch the slot where the key with this hash is sought first.
+    #[inline]
+    pub fn prefetch_slot(&self, hash: u64) {
+        prefetch(&self.index[self.home(hash)]);
+    }
+
+    /// Starts to fetch the entry that this slot, or the next, points to, if it may be the key's.
+    #[inline]
+    pub fn prefetch_entry(&self, hash: u64) {
+        let home = self.home(hash);
+        let [first, second] = [home, self.after(home)].map(|at| self.index[at].load(Relaxed) ^ hash << OFFSET_BITS);
+        let offset = first.min(second);
+        prefetch(&self.arena[if offset < self.arena.len() as u64 { offset as usize } else { 0 }]);
+    }
+
     /// What is known about `key`.
     #[inline]
     pub fn get(&self, key: &[u64]) -> Knowledge {
-        let hash = hash(key);
+        self.get_hashed(key, hash(key))
+    }
+
+    /// The same, given the key's [`hash`].
+    #[inline(always)]
+    pub fn get_hashed(&self, key: &[u64], hash: u64) -> Knowledge {
         let mut at = self.home(hash);
         loop {
             let slot = self.index[at].load(Acquire);
@@ -122,7 +143,7 @@ impl Table {
 
     /// Adds to what is known about `key`. Entries that took little `work` are the first to be evicted.
     pub fn add(&self, key: &[u64], knowledge: Knowledge, work: u64) {
-        let effort = ((work >> 3 | 1).ilog2() + u32::from(knowledge.value.is_some())).min(EFFORTS as u32 - 1);
+        let effort = ((work >> 4 | 1).ilog2() + u32::from(knowledge.value.is_some())).min(EFFORTS as u32 - 1);
         let fields = knowledge.facts() | u64::from(effort) << EFFORT_SHIFT;
         let hash = hash(key);
         let mut at = self.home(hash);
@@ -192,7 +213,7 @@ impl Table {
         hash << OFFSET_BITS | (offset as u64 + 1)
     }
 
-    #[inline]
+    #[inline(always)]
     fn header_if_same(&self, slot: u64, hash: u64, key: &[u64]) -> Option<&AtomicU64> {
         if (slot ^ hash << OFFSET_BITS) > OFFSET {
             return None;
@@ -261,13 +282,16 @@ impl Table {
     /// Makes room for `capacity` entries of `entry_words` words on average, and rebuilds the index.
     fn resize(&mut self, capacity: usize, entry_words: f64, budget: &Budget) -> Flow {
         let words = *self.filled.words.get_mut();
-        let (slots, arena) = (2 * capacity, ((capacity as f64 * entry_words) as usize).max(words));
+        let (slots, arena) = (2 * capacity, ((capacity as f64 * entry_words) as usize).max(words).max(1));
         self.reservation.resize(8 * (slots + arena) as u128, budget)?;
         self.index = Vec::new();
         self.arena.reserve_exact(arena.saturating_sub(self.arena.len()));
+        prefer_huge_pages(&mut self.arena);
         self.arena.resize_with(arena, AtomicU64::default);
         self.arena.shrink_to_fit();
-        self.index = (0..slots).map(|_| AtomicU64::default()).collect();
+        self.index.reserve_exact(slots);
+        prefer_huge_pages(&mut self.index);
+        self.index.resize_with(slots, AtomicU64::default);
         let (mut offset, mut entries, mut key) = (0, 0, Vec::new());
         while offset < words {
             budget.check()?;

@@ -89,8 +89,8 @@ impl Game for Listed {
         Ok(())
     }
 
-    fn weight(&self, key: &[u64]) -> u32 {
-        position_of(key)
+    fn weight(&mut self, key: &[u64], _: &Budget) -> Result<u32> {
+        Ok(position_of(key))
     }
 
     fn opener(&self) -> Option<GameOpener> {

@@ -6,13 +6,13 @@ use std::sync::{PoisonError, RwLock};
 use hashbrown::HashTable;
 
 use super::frame::{Frame, Goal, Step};
-use super::sink::{Mark, Sink, Stack};
+use super::sink::{Mark, Queue, Sink, Stack};
 use super::table::{Knowledge, MAX_KEY, MAX_VALUE, Table, hash};
 use super::{Game, Stop};
-use crate::{Budget, Reservation, Result};
+use crate::{Budget, Flow, Reservation, Result};
 
-/// How many options a thread generates before it looks up from its work.
-const BATCH: u64 = 2048;
+/// How much work a thread does before it looks up.
+const BATCH: u64 = 4096;
 /// How many frames, from the root, a thread then compares with what the others have found.
 const WATCHED_FRAMES: usize = 48;
 /// A longer line of play may have no end, which the full search is better at explaining.
@@ -49,7 +49,7 @@ impl Shared {
 /// How much a thread has done.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Tally {
-    /// Options generated, plus one for each expansion.
+    /// Options generated and the words of their keys, plus one for each expansion.
     pub work: u64,
     /// Expansions. A position may be expanded once for each value that it is tested for.
     pub expanded: u64,
@@ -69,6 +69,7 @@ pub struct Worker<'a> {
     game: &'a mut dyn Game,
     finite: bool,
     stack: Stack,
+    queue: Queue,
     frames: Vec<Frame>,
     /// The parts that have frames, unless the game is known to be finite.
     path: HashTable<usize>,
@@ -86,6 +87,7 @@ impl<'a> Worker<'a> {
             finite: game.is_finite(),
             game,
             stack: Stack::default(),
+            queue: Queue::default(),
             frames: Vec::new(),
             path: HashTable::new(),
             unasked: None,
@@ -95,7 +97,7 @@ impl<'a> Worker<'a> {
         }
     }
 
-    pub fn game(&self) -> &dyn Game {
+    pub fn game(&mut self) -> &mut dyn Game {
         self.game
     }
 
@@ -183,10 +185,11 @@ impl<'a> Worker<'a> {
             return Err(Stop::Unsuited);
         }
         let (base, work_before) = (self.stack.mark(), self.tally.work);
-        let mut sink = Sink::new(table, &mut self.stack, self.finite, goal.refuting_bit());
+        let mut sink = Sink::new(table, &mut self.stack, &mut self.queue, self.finite, goal.refuting_bit());
         self.game.expand(key, &mut sink, budget)?;
-        let knowledge = Knowledge { reached: sink.reached, value: None };
-        self.tally.work += sink.count + 1;
+        let (reached, work) = sink.close();
+        let knowledge = Knowledge { reached, value: None };
+        self.tally.work += work + 1;
         self.tally.expanded += 1;
         if goal.is_met_by(knowledge) {
             table.add(key, knowledge, self.tally.work - work_before);
@@ -199,7 +202,7 @@ impl<'a> Worker<'a> {
         if !self.finite {
             self.path.insert_unique(hash(key), part, |&on| hash(self.stack.key(on)));
         }
-        self.weigh_options(base.options);
+        self.weigh_options(base.options, budget)?;
         let mut frame = Frame::new(part, goal, reached, base, &self.stack, work_before);
         frame.begin_pass(&mut self.stack, table);
         self.frames.push(frame);
@@ -207,17 +210,18 @@ impl<'a> Worker<'a> {
     }
 
     /// Puts the heaviest part first in each option from `first` on.
-    fn weigh_options(&mut self, first: usize) {
+    fn weigh_options(&mut self, first: usize, budget: &Budget) -> Flow {
         let Stack { words, parts, options } = &mut self.stack;
         for option in &mut options[first..] {
             for part in option.parts.clone() {
-                let weight = self.game.weight(&words[parts[part].clone()]);
+                let weight = self.game.weight(&words[parts[part].clone()], budget)?;
                 if weight > option.weight {
                     option.weight = weight;
                     parts.swap(option.parts.start, part);
                 }
             }
         }
+        Ok(())
     }
 
     /// Drops the frames whose work another thread has made needless. Returns the answer to the new top

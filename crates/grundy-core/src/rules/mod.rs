@@ -97,6 +97,11 @@ pub trait Rules {
         Ok(None)
     }
 
+    /// A guess at how hard a position is to solve, if the game makes one. It only orders the search.
+    fn difficulty(&mut self, _position: &[u64], _budget: &Budget) -> Result<Option<u32>> {
+        Ok(None)
+    }
+
     /// Appends about `limit` true options of a position that may have too many to list, spread over
     /// the whole list where the rules allow it. Returns whether these are all of its options.
     fn sample(

@@ -34,8 +34,13 @@ pub trait Ruleset: Send + Sync + 'static {
         true
     }
 
-    /// The representative of the positions that equal `position` by symmetry.
+    /// The representative of the positions that equal `position` by symmetry. Give one for every position, or for none.
     fn canonical(&self, _position: &Self::Position) -> Option<Self::Position> {
+        None
+    }
+
+    /// A guess at how hard a position is to solve, such as its number of moves. Easy options are tried first.
+    fn difficulty(&self, _position: &Self::Position) -> Option<u32> {
         None
     }
 }
@@ -129,6 +134,10 @@ impl<R: Ruleset> Rules for Packed<R> {
 
     fn canonical(&mut self, position: &[u64], _: &Budget) -> Result<Option<Key>> {
         Ok(self.0.canonical(&Self::read(position)?).map(|canonical| key::pack(&canonical.to_literal())))
+    }
+
+    fn difficulty(&mut self, position: &[u64], _: &Budget) -> Result<Option<u32>> {
+        Ok(self.0.difficulty(&Self::read(position)?))
     }
 
     fn opener(&self) -> Option<Opener> {

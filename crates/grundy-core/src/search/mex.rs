@@ -139,7 +139,7 @@ impl Values {
         let (key, start) = (Key::from_slice(self.key_at(record)), self.stack.words().len());
         self.hashed.insert(&key, ON_PATH, &walker.budget)?;
         self.frames.push(Frame { record, start, cursor: start, seen: self.seen.len() });
-        walker.expand(&key, Side::Left, &mut self.stack)?;
+        walker.expand_canonical(&key, Side::Left, &mut self.stack)?;
         walker.report();
         if offers_win(&self.stack.words()[start..]) {
             self.unwind(self.frames.len() - 1, OFFERS_WIN);

@@ -58,7 +58,7 @@ impl Sums {
         walker.report();
         let start = out.words().len();
         if state[0] != SEVERAL {
-            walker.expand(state, mover, out)?;
+            walker.expand_canonical(state, mover, out)?;
             if !has_sums(&out.words()[start..]) {
                 return Ok(false);
             }
@@ -69,7 +69,7 @@ impl Sums {
         let mut splits = false;
         for (at, part) in parts.iter().enumerate().filter(|&(at, part)| at == 0 || parts[at - 1] != *part) {
             listed.clear();
-            walker.expand(part, mover, &mut listed)?;
+            walker.expand_canonical(part, mover, &mut listed)?;
             for choice in listed.iter() {
                 if let Some(points) = choice.points {
                     out.push_points(points);

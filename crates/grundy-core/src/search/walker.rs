@@ -1,7 +1,7 @@
 //! The searches' one way to the rules: it counts the work, polls the budget and explains runaways.
 
 use crate::text::{counted, grouped, shortened};
-use crate::{Budget, Error, ErrorKind, Literal, Options, Rules, Side, key};
+use crate::{Budget, Error, ErrorKind, Literal, Options, Rules, Side, key, record};
 
 /// The longest line of play that a hashed search follows. Dense tables have no such limit.
 const MAX_DEPTH: usize = 1 << 25;
@@ -36,13 +36,15 @@ pub struct Walker {
     done: Work,
     /// The search halts once both counts have passed these.
     cap: Work,
+    /// The options being made canonical; `None` once the rules have shown that they have no symmetry.
+    raw: Option<Vec<u64>>,
 }
 
 impl Walker {
     const NO_CAP: Work = Work { expansions: u64::MAX, words: u64::MAX };
 
     pub fn new(rules: Box<dyn Rules>, budget: &Budget) -> Self {
-        Self { rules, budget: budget.clone(), done: Work::default(), cap: Self::NO_CAP }
+        Self { rules, budget: budget.clone(), done: Work::default(), cap: Self::NO_CAP, raw: Some(Vec::new()) }
     }
 
     pub fn done(&self) -> Work {
@@ -61,6 +63,35 @@ impl Walker {
         self.done.words += (options.words().len() - before) as u64 + 1;
         self.done.expansions += 1;
         Ok(())
+    }
+
+    /// Appends the options of `from`, with each part replaced by its representative under the rules' symmetry.
+    #[inline]
+    pub fn expand_canonical(&mut self, from: &[u64], mover: Side, options: &mut Options) -> Step<()> {
+        let start = options.words().len();
+        self.expand(from, mover, options)?;
+        if self.raw.is_some() { self.make_canonical(start, options) } else { Ok(()) }
+    }
+
+    fn make_canonical(&mut self, start: usize, options: &mut Options) -> Step<()> {
+        let Some(raw) = &mut self.raw else { return Ok(()) };
+        let words = options.words_mut();
+        raw.clear();
+        raw.extend(words.drain(start..));
+        let mut rest = raw.as_slice();
+        while let Some((tag, content, after)) = record::split(rest) {
+            let is_part = matches!(tag, record::PART | record::LAST_PART);
+            let image = if is_part { self.rules.canonical(content, &self.budget)? } else { Some(content.into()) };
+            let Some(image) = image else {
+                words.extend_from_slice(rest);
+                self.raw = None;
+                break;
+            };
+            words.push((image.len() as u64) << record::SHIFT | tag);
+            words.extend_from_slice(&image);
+            rest = after;
+        }
+        Ok(options.check_room()?)
     }
 
     /// Shows the positions expanded so far as the progress of the work, now and then.

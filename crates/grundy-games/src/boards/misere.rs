@@ -125,8 +125,8 @@ impl<G: Splitting> Game for Misere<G> {
         Ok(())
     }
 
-    fn weight(&self, key: &[u64]) -> u32 {
-        regions(key).map(|region| self.game.weight(region)).sum()
+    fn weight(&mut self, key: &[u64], _: &Budget) -> Result<u32> {
+        Ok(regions(key).map(|region| self.game.weight(region)).sum())
     }
 
     fn opener(&self) -> Option<GameOpener> {

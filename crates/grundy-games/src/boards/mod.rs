@@ -5,6 +5,8 @@ pub(crate) mod cram;
 mod misere;
 pub(crate) mod node_kayles;
 mod regions;
+#[cfg(test)]
+mod tests;
 
 use grundy_core::text::grouped;
 use grundy_core::{Error, Literal, Result};

@@ -112,8 +112,8 @@ impl<G: Splitting> Game for Normal<G> {
         Ok(self.0.options(key, sink, budget)?)
     }
 
-    fn weight(&self, key: &[u64]) -> u32 {
-        self.0.weight(key)
+    fn weight(&mut self, key: &[u64], _: &Budget) -> Result<u32> {
+        Ok(self.0.weight(key))
     }
 
     fn opener(&self) -> Option<GameOpener> {
@@ -123,7 +123,7 @@ impl<G: Splitting> Game for Normal<G> {
 }
 
 impl Regions for Sink<'_> {
-    #[inline]
+    #[inline(always)]
     fn unknown(&mut self, region: &[u64]) {
         self.part(region);
     }

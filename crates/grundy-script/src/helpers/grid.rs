@@ -36,24 +36,23 @@ pub fn components(cells: &[Cell]) -> Option<Vec<Vec<Cell>>> {
 /// The least, as a sorted list, of the eight rotations and reflections, moved to touch row 0 and column 0.
 /// `None` if a coordinate is 2^62 or more in size.
 pub fn symmetric(cells: &[Cell]) -> Option<Vec<Cell>> {
-    let mut cells = sorted(cells)?;
-    let (Some(&(top, _)), Some(&(bottom, _))) = (cells.first(), cells.last()) else { return Some(cells) };
-    let (left, right) = (cells.iter().map(|cell| cell.1).min()?, cells.iter().map(|cell| cell.1).max()?);
-    cells.iter_mut().for_each(|cell| *cell = (cell.0 - top, cell.1 - left));
-    let (mut least, mut image) = (cells.clone(), Vec::with_capacity(cells.len()));
-    for turn in 1..8 {
-        image.clear();
-        image.extend(cells.iter().map(|&(row, column)| {
-            let row = if turn & 1 == 0 { row } else { bottom - top - row };
-            let column = if turn & 2 == 0 { column } else { right - left - column };
+    images(sorted(cells)?).min()
+}
+
+/// The eight rotations and reflections, each sorted and moved to touch row 0 and column 0.
+pub(super) fn images(cells: Vec<Cell>) -> impl Iterator<Item = Vec<Cell>> {
+    let span = |of: fn(&Cell) -> i64| cells.iter().map(of).min().zip(cells.iter().map(of).max()).unwrap_or_default();
+    let ((top, bottom), (left, right)) = (span(|cell| cell.0), span(|cell| cell.1));
+    (0..8).map(move |turn| {
+        let moved = |&(row, column): &Cell| {
+            let row = if turn & 1 == 0 { row - top } else { bottom - row };
+            let column = if turn & 2 == 0 { column - left } else { right - column };
             if turn & 4 == 0 { (row, column) } else { (column, row) }
-        }));
+        };
+        let mut image: Vec<Cell> = cells.iter().map(moved).collect();
         image.sort_unstable();
-        if image < least {
-            std::mem::swap(&mut image, &mut least);
-        }
-    }
-    Some(least)
+        image
+    })
 }
 
 /// Disjoint sets of indices, each led by its least.

@@ -35,13 +35,10 @@ impl Interpreter {
                 items[index_within(index, length).ok_or_else(outside)?] = value.copied();
                 Value::tuple_of(items)
             }
-            Builtin::Components => {
-                let groups = helpers::components(&self.cells(only("cells")?)?).ok_or_else(far_cell)?;
-                Value::list(groups.into_iter().map(|group| self.cell_set(group)).collect::<Eval<_>>()?)
-            }
-            Builtin::Symmetric => {
-                self.cell_set(helpers::symmetric(&self.cells(only("cells")?)?).ok_or_else(far_cell)?)?
-            }
+            Builtin::Components | Builtin::Symmetric => match call.bind(["cells"], ["width"])? {
+                ([board], [Some(width)]) if !width.is_none() => self.on_mask(builtin, board, width)?,
+                ([cells], _) => self.on_cells(builtin, &self.cells(cells)?)?,
+            },
             Builtin::GraphComponents => {
                 let [vertices, edges] = call.bind(["vertices", "edges"], [])?.0;
                 self.graph_components(vertices, edges)?
@@ -101,6 +98,35 @@ impl Interpreter {
         }
         factors.push(rest);
         Ok(factors)
+    }
+
+    fn on_cells(&self, builtin: Builtin, cells: &[Cell]) -> Eval {
+        if builtin == Builtin::Symmetric {
+            return self.cell_set(helpers::symmetric(cells).ok_or_else(far_cell)?);
+        }
+        let groups = helpers::components(cells).ok_or_else(far_cell)?;
+        Ok(Value::list(groups.into_iter().map(|group| self.cell_set(group)).collect::<Eval<_>>()?))
+    }
+
+    fn on_mask(&self, builtin: Builtin, board: &Value, width: &Value) -> Eval {
+        let (width, word) = (width.to_int()?, board.as_int().and_then(|word| u64::try_from(word).ok()));
+        let misfit = || fault!(ValueError, "a board must be an integer from 0, and its width one from 1");
+        let width = u64::try_from(width).ok().filter(|&width| width > 0).ok_or_else(misfit)?;
+        let quick = word.and_then(|word| match builtin {
+            Builtin::Symmetric => helpers::word_symmetric(word, width).map(Value::from),
+            _ => helpers::word_components(word, width).map(|regions| list_of(regions.collect())),
+        });
+        if let Some(result) = quick {
+            return Ok(result);
+        }
+        let board = board.to_big()?.to_biguint().ok_or_else(misfit)?;
+        self.meter.fits(u128::from(board.count_ones()) * 64)?;
+        if builtin == Builtin::Symmetric {
+            return Ok(BigInt::from(helpers::mask_symmetric(&board, width)).into());
+        }
+        let regions = helpers::mask_components(&board, width);
+        let regions = regions.map(|region| self.meter.tick().map(|()| BigInt::from(region).into()));
+        Ok(Value::list(regions.collect::<Eval<_>>()?))
     }
 
     fn cells(&self, items: &Value) -> Eval<Vec<Cell>> {

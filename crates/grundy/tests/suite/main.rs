@@ -1,5 +1,6 @@
 //! Tests of the library and the program as users meet them. They share one binary, which links once.
 
+mod boards;
 mod catalogue;
 mod check;
 mod commands;

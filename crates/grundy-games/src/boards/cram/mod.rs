@@ -16,8 +16,12 @@ use crate::{Entry, Settings};
 pub(crate) static ENTRY: Entry = Entry {
     read: Some(|source| Alphabet::PLAIN.read(source)),
     solve: Some(answer),
+    solves_tables: true,
     ..Entry::new("cram", "Cover two empty cells that share a side", "4x5", include_str!("rules.py"))
 };
+
+const MIRRORING: &str =
+    "A region is worth 0 if a half turn maps it, but no domino, to itself: the second player mirrors every move.";
 
 /// Empty cells of one input that are joined by their sides.
 struct Region<'a> {
@@ -102,6 +106,9 @@ fn answer(question: &Question, _: &Settings, budget: &Budget) -> Result<Option<S
     };
     let solution = search(&regions, width, question, budget)?;
     Ok(solution.map(|mut solution| {
+        if question.explain && !question.misere {
+            solution.explanation.push(MIRRORING.into());
+        }
         solution.parts = grids.iter().map(Grid::to_literal).collect();
         solution
     }))

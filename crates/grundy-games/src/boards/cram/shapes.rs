@@ -1,22 +1,24 @@
 //! The regions of Cram as bits, each in the least of its rotations and reflections.
 
-use grundy_core::pruned::MOVE_WEIGHT;
-use grundy_core::{BitGrid, Bits, Budget, Flow, Placed};
+use grundy_core::{BitGrid, Bits, Budget, Flow, Placed, with_bit_instructions};
 
 use crate::boards::regions::{Receiver, Regions, Splitting};
 
 #[derive(Clone)]
 pub struct Shapes<const N: usize> {
     grid: BitGrid<N>,
+    /// The black cells of a chessboard.
+    black: Bits<N>,
 }
 
 impl<const N: usize> Shapes<N> {
     pub fn new(grid: BitGrid<N>) -> Self {
-        Self { grid }
+        let is_black = |&cell: &usize| (cell / grid.width() + cell % grid.width()).is_multiple_of(2);
+        Self { black: (0..Bits::<N>::CAPACITY).filter(is_black).collect(), grid }
     }
 
     /// Gives `out` the regions of `cells`.
-    #[inline]
+    #[inline(always)]
     pub fn split(&self, cells: Bits<N>, out: &mut impl Regions) {
         for region in self.grid.regions(self.trimmed(cells)) {
             if region.count() == 2 {
@@ -31,7 +33,7 @@ impl<const N: usize> Shapes<N> {
 
     /// The same game on fewer cells. A cell without a neighbour is useless, and so are all but one of
     /// the dead ends that lead off one cell.
-    #[inline]
+    #[inline(always)]
     fn trimmed(&self, cells: Bits<N>) -> Bits<N> {
         let [has_left, has_right, has_above, has_below] = self.grid.steps(cells).map(|moved| moved & cells);
         let (across, upright) = (has_left | has_right, has_above | has_below);
@@ -45,25 +47,17 @@ impl<const N: usize> Shapes<N> {
     }
 
     /// Whether the second player can answer every domino with its image under a half turn.
-    #[inline]
+    #[inline(always)]
     fn is_mirrored(&self, placed: Placed<N>) -> bool {
         let Placed { cells, rows, columns } = placed;
         let middle = (rows - 1) / 2 * self.grid.width() + (columns - 1) / 2;
         self.grid.turned(placed) == cells && (rows % 2 == 0 && columns % 2 == 0 || !cells.contains(middle))
     }
 
-    /// The first cells of the dominoes that lie across, and of those that stand upright.
-    #[inline]
-    fn dominoes(&self, cells: Bits<N>) -> [Bits<N>; 2] {
-        let [_, left, _, up] = self.grid.steps(cells);
-        [cells & left, cells & up]
-    }
-}
-
-impl<const N: usize> Splitting for Shapes<N> {
-    fn options(&mut self, region: &[u64], out: &mut impl Receiver, budget: &Budget) -> Flow {
-        let cells = Bits::<N>::from_key(region);
-        for (firsts, step) in self.dominoes(cells).into_iter().zip([1, self.grid.width()]) {
+    #[inline(always)]
+    fn list(&self, cells: Bits<N>, out: &mut impl Receiver, budget: &Budget) -> Flow {
+        let [_, across, _, upright] = self.grid.steps(cells);
+        for (firsts, step) in [(cells & across, 1), (cells & upright, self.grid.width())] {
             for first in firsts.iter() {
                 budget.check()?;
                 self.split(cells ^ Bits::single(first) ^ Bits::single(first + step), out);
@@ -74,10 +68,24 @@ impl<const N: usize> Splitting for Shapes<N> {
         }
         Ok(())
     }
+}
 
+impl<const N: usize> Splitting for Shapes<N> {
+    fn options(&mut self, region: &[u64], out: &mut impl Receiver, budget: &Budget) -> Flow {
+        with_bit_instructions(
+            #[inline(always)]
+            || self.list(Bits::from_key(region), out, budget),
+        )
+    }
+
+    /// Regions with as many black cells as white ones turn out to be the easier.
     fn weight(&self, region: &[u64]) -> u32 {
-        let cells = Bits::<N>::from_key(region);
-        let [across, upright] = self.dominoes(cells);
-        (cells.count() + across.count() + upright.count()) * MOVE_WEIGHT / 2
+        with_bit_instructions(
+            #[inline(always)]
+            || {
+                let cells = Bits::<N>::from_key(region);
+                self.grid.tangle(cells) + 6 * cells.count().abs_diff(2 * (cells & self.black).count())
+            },
+        )
     }
 }

@@ -1,0 +1,37 @@
+//! How hard a position looks, when its rules don't say.
+
+use smallvec::SmallVec;
+
+use super::MOVE_WEIGHT;
+use crate::key::{Reader, Token};
+use crate::{BitGrid, Bits};
+
+/// The side of the window through which a set of cells is judged.
+const SIDE: i64 = 11;
+
+/// An integer is taken for a bit mask, and a set of pairs for cells. Other sets weigh as many as they
+/// hold, and anything else as many as its key has set bits.
+pub fn guess_weight(key: &[u64]) -> u32 {
+    let mut reader = Reader::new(key);
+    let size = match reader.token() {
+        Token::Int(mask) => mask.count_ones(),
+        Token::Set(length) => match cells(reader, length) {
+            Some((grid, cells)) => return grid.tangle(cells),
+            None => u32::try_from(length).unwrap_or(u32::MAX),
+        },
+        _ => key.iter().fold(0, |bits: u32, word| bits.saturating_add(word.count_ones())),
+    };
+    size.saturating_mul(MOVE_WEIGHT)
+}
+
+/// The items of a set as cells, if they are pairs that lie close together.
+fn cells(mut items: Reader, length: usize) -> Option<(&'static BitGrid<2>, Bits<2>)> {
+    static GRID: std::sync::LazyLock<BitGrid<2>> =
+        std::sync::LazyLock::new(|| BitGrid::new(SIDE as usize).expect("two words hold the window"));
+    let pair = |_| items.tuple().filter(|&length| length == 2).and_then(|_| Some((items.int()?, items.int()?)));
+    let pairs: SmallVec<[(i64, i64); 64]> = (0..length).map(pair).collect::<Option<_>>()?;
+    let (top, left) = (pairs.first()?.0, pairs.iter().map(|pair| pair.1).min()?);
+    let within = |at: i64, least: i64| at.checked_sub(least).filter(|&at| at < SIDE);
+    let bits = pairs.iter().map(|&(row, column)| Some((within(row, top)? * SIDE + within(column, left)?) as usize));
+    Some((&GRID, bits.collect::<Option<_>>()?))
+}
