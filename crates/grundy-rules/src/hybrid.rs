@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use grundy_core::key::{self, Writer};
+use grundy_core::key::{self, Reader, Writer};
 use grundy_core::{Budget, DenseTable, Error, ErrorKind, Features, Flow, Key, Literal, Opener, Options};
 use grundy_core::{Parameter, Regularity, Result, Rules, Shape, Side, record};
 use grundy_native::{Attempt, Compiled};
@@ -15,13 +15,14 @@ use crate::journal::Journal;
 /// How long the interpreter may go over a position that the budget ended in, to find a loop to blame.
 const INQUEST: Duration = Duration::from_millis(50);
 
-/// The index of `canonical` among the functions; those of the sides come first.
+/// The indices of `canonical` and `difficulty` among the functions; those of the sides come first.
 const CANONICAL: usize = 2;
+const DIFFICULTY: usize = 3;
 
 pub(crate) struct Hybrid {
     interpreted: Interpreted,
-    functions: [Option<(&'static str, Compiled)>; 3],
-    /// Where `canonical` writes its result.
+    functions: [Option<(&'static str, Compiled)>; 4],
+    /// Where `canonical` and `difficulty` write their results.
     image: Options,
     journal: Arc<Journal>,
 }
@@ -30,11 +31,16 @@ impl Hybrid {
     pub fn new(interpreted: Interpreted, journal: Arc<Journal>, budget: &Budget) -> Self {
         let multisets = |entry: &Entry| entry.parameters.iter().map(|one| one.shape == Shape::Multiset).collect();
         let [left, right] = &interpreted.sides;
-        let entries = [Some(left), Some(right).filter(|_| left.name != right.name), interpreted.canonical.as_ref()];
+        let entries = [
+            Some(left),
+            Some(right).filter(|_| left.name != right.name),
+            interpreted.canonical.as_ref(),
+            interpreted.difficulty.as_ref(),
+        ];
         let functions = std::array::from_fn(|at| {
             let entry = entries[at]?;
-            let (function, span, gives_position) = (entry.function.clone(), entry.span, at == CANONICAL);
-            let (takes, gives) = (multisets(entry), multisets(left));
+            let (function, span, gives_position) = (entry.function.clone(), entry.span, at >= CANONICAL);
+            let (takes, gives) = (multisets(entry), if at == DIFFICULTY { vec![false] } else { multisets(left) });
             Some((entry.name, Compiled::new(grundy_native::Entry { function, takes, gives, span, gives_position })))
         });
         Self { interpreted, functions, image: Options::new(budget), journal }
@@ -119,6 +125,19 @@ impl Rules for Hybrid {
         }
         budget.check().map_err(|stop| self.inquest(stop, budget, |rules, brief| rules.canonical(position, brief)))?;
         self.interpret().canonical(position, budget)
+    }
+
+    fn difficulty(&mut self, position: &[u64], budget: &Budget) -> Result<Option<u32>> {
+        let Some((_, compiled)) = &mut self.functions[DIFFICULTY] else { return Ok(None) };
+        self.image.clear();
+        if compiled.list(position, &mut self.image, &self.interpreted.interpreter, budget) == Attempt::Done
+            && let Some((_, key, _)) = record::split(self.image.words())
+            && let Some(guess) = Reader::new(key).int().and_then(|guess| u32::try_from(guess).ok())
+        {
+            return Ok(Some(guess));
+        }
+        budget.check().map_err(|stop| self.inquest(stop, budget, |rules, brief| rules.difficulty(position, brief)))?;
+        self.interpret().difficulty(position, budget)
     }
 
     fn start(&mut self, input: &Literal, budget: &Budget) -> Result<Vec<Key>> {

@@ -225,7 +225,8 @@ impl Rules for Interpreted {
 
     fn difficulty(&mut self, position: &[u64], budget: &Budget) -> Result<Option<u32>> {
         let Some(difficulty) = &self.difficulty else { return Ok(None) };
-        let guess = self.unpack(position).and_then(|position| difficulty.call(&self.interpreter, &position, budget));
+        let guess =
+            self.unpack(position, budget).and_then(|position| difficulty.call(&self.interpreter, &position, budget));
         let guess = guess.and_then(|guess| {
             let misfit = || Error::input("`difficulty` must return an integer from 0 to 2**32 - 1");
             guess.as_int().and_then(|guess| u32::try_from(guess).ok()).ok_or_else(misfit)

@@ -98,7 +98,11 @@ pub fn solve<G: Splitting>(
         options: options.into_iter().map(Listed::into_sum).collect(),
     };
     let pieces: Vec<Piece> = starts.into_iter().map(piece).collect();
-    pruned::solve(&mut Normal(game), &pieces, name, question, budget)
+    let mut solution = pruned::solve(&mut Normal(game), &pieces, name, question, budget)?;
+    if let Some(solution) = solution.as_mut().filter(|solution| question.explain && solution.grundy.is_some()) {
+        solution.explanation.insert(0, "The parts below are the connected regions of the inputs.".into());
+    }
+    Ok(solution)
 }
 
 struct Normal<G>(G);

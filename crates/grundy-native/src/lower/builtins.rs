@@ -52,6 +52,9 @@ impl Lower<'_> {
             (B::Isqrt | B::IsPrime | B::Divisors | B::PrimeFactors | B::Bin | B::Oct | B::Hex, [number]) => {
                 self.integer(number).and_then(|number| self.on_integer(builtin, number))
             }
+            (B::Components | B::Symmetric, [Val::Int(board), Val::Int(width)]) => {
+                self.on_mask(builtin, [*board, *width])
+            }
             (B::Float | B::Sqrt | B::Floor | B::Ceil | B::Trunc | B::Round | B::Log | B::Log2 | B::Log10, [number])
                 if number.class() != "str" =>
             {
@@ -116,6 +119,14 @@ impl Lower<'_> {
         };
         let items = self.receive(lister, &[number]);
         self.list_of(Container::List, &Val::Seq(items, Type::Int.into()))
+    }
+
+    fn on_mask(&mut self, builtin: Builtin, arguments: [Atom; 2]) -> Step {
+        if builtin == Builtin::Symmetric {
+            return Ok(Val::Int(self.call_helper(helper!(numbers::symmetric), &arguments, DOMAIN)));
+        }
+        let regions = self.receive(helper!(numbers::components), &arguments);
+        self.list_of(Container::List, &Val::Seq(regions, Type::Int.into()))
     }
 
     fn on_number(&mut self, builtin: Builtin, number: &Val) -> Step {

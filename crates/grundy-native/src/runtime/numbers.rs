@@ -67,3 +67,14 @@ pub extern "C" fn divisors(context: &mut Context, length: &mut usize, number: i6
 pub extern "C" fn prime_factors(context: &mut Context, length: &mut usize, number: i64) -> i64 {
     context.give(helpers::prime_factors(number.max(0) as u64), length)
 }
+
+pub extern "C" fn components(context: &mut Context, length: &mut usize, board: i64, width: i64) -> i64 {
+    let regions = u64::try_from(board).ok().and_then(|board| helpers::word_components(board, width as u64));
+    regions.map_or(FAILED, |regions| context.give(regions.iter().copied(), length))
+}
+
+/// The image is no larger than the board.
+pub extern "C" fn symmetric(board: i64, width: i64) -> i64 {
+    let image = u64::try_from(board).ok().and_then(|board| helpers::word_symmetric(board, width as u64));
+    image.map_or(FAILED, |image| image as i64)
+}

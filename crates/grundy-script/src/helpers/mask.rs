@@ -2,8 +2,9 @@
 
 use std::sync::OnceLock;
 
-use grundy_core::{BitGrid, Bits};
+use grundy_core::{BitGrid, Bits, with_bit_instructions};
 use num_bigint::BigUint;
+use smallvec::SmallVec;
 
 use super::grid::{Cell, components, images};
 
@@ -16,15 +17,22 @@ fn grid_of(board: u64, width: u64) -> Option<&'static BitGrid<1>> {
 }
 
 /// [`mask_components`] for most boards of one word.
-#[inline]
-pub fn word_components(board: u64, width: u64) -> Option<impl Iterator<Item = u64>> {
-    Some(grid_of(board, width)?.regions(Bits([board])).map(|region| region.0[0]))
+pub fn word_components(board: u64, width: u64) -> Option<SmallVec<[u64; 8]>> {
+    let (grid, mut regions) = (grid_of(board, width)?, SmallVec::new());
+    with_bit_instructions(
+        #[inline(always)]
+        || grid.regions(Bits([board])).for_each(|region| regions.push(region.0[0])),
+    );
+    Some(regions)
 }
 
 /// [`mask_symmetric`] for most boards of one word.
-#[inline]
 pub fn word_symmetric(board: u64, width: u64) -> Option<u64> {
-    grid_of(board, width).map(|grid| grid.least_image(grid.place(Bits([board]))).0[0])
+    let grid = grid_of(board, width)?;
+    Some(with_bit_instructions(
+        #[inline(always)]
+        || grid.least_image(grid.place(Bits([board]))).0[0],
+    ))
 }
 
 fn cells(board: &BigUint, width: u64) -> Vec<Cell> {
@@ -59,7 +67,10 @@ mod tests {
             let (board, width) =
                 ((random.u64(..) & (random.u64(..) | random.u64(..))) >> random.u32(..64), random.u64(1..36));
             let Some(regions) = word_components(board, width) else { continue };
-            assert!(regions.map(BigUint::from).eq(mask_components(&board.into(), width)), "{board} {width}");
+            assert!(
+                regions.into_iter().map(BigUint::from).eq(mask_components(&board.into(), width)),
+                "{board} {width}"
+            );
             assert_eq!(word_symmetric(board, width).map(BigUint::from), Some(mask_symmetric(&board.into(), width)));
             compared += 1;
         }

@@ -114,7 +114,7 @@ impl Interpreter {
         let width = u64::try_from(width).ok().filter(|&width| width > 0).ok_or_else(misfit)?;
         let quick = word.and_then(|word| match builtin {
             Builtin::Symmetric => helpers::word_symmetric(word, width).map(Value::from),
-            _ => helpers::word_components(word, width).map(|regions| list_of(regions.collect())),
+            _ => helpers::word_components(word, width).map(|regions| list_of(regions.into_vec())),
         });
         if let Some(result) = quick {
             return Ok(result);

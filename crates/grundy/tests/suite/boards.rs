@@ -38,7 +38,7 @@ fn the_rule_file_of_cram_agrees_with_the_built_in_game() {
 
 #[test]
 fn a_small_memory_gives_the_same_answer() {
-    assert_eq!(answer("solve cram 5x6 --memory 300K"), answer("solve cram 5x6 --threads 1"));
+    assert_eq!(answer("solve cram 4x7 --memory 200K --all-moves"), answer("solve cram 4x7 --threads 1 --all-moves"));
 }
 
 #[test]

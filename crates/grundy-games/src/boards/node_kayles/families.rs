@@ -4,7 +4,7 @@ use grundy_core::{Error, Literal, Result, Source};
 
 use crate::boards::{FREE, board, check_size, place_of, sides};
 use crate::graph::Edge;
-use crate::input::grid::{Alphabet, Grid};
+use crate::input::grid::Alphabet;
 use crate::read_graph_input;
 
 const FAMILIES: &str = "the families are path:N, cycle:N, star:N, complete:N, petersen:N,K, grid:RxC, kings:RxC, knights:RxC and queens:RxC";
@@ -16,7 +16,7 @@ const MAX_EDGES: usize = 1 << 18;
 pub fn read(source: &Source) -> Result<Literal> {
     match named(source) {
         Some(graph) => graph,
-        None if is_board(source.text().trim()) => on_board(source, None),
+        None if is_board(source.text().trim()) => on_board(&Alphabet::PLAIN.read(source)?, None),
         None => read_graph_input(source),
     }
 }
@@ -37,13 +37,16 @@ fn is_board(text: &str) -> bool {
 }
 
 fn family(name: &str, argument: &str) -> Result<Literal> {
-    let source = Source::new("input", argument);
     let numbers: Option<Vec<usize>> = argument.split(',').map(|number| number.trim().parse().ok()).collect();
+    let cells = || match numbers.as_deref() {
+        Some(&[side]) => Ok(Literal::tuple([side, side])),
+        _ => Alphabet::PLAIN.read(&Source::new("input", argument)),
+    };
     let (vertices, edge_from): (usize, &dyn Fn(usize) -> Vec<Edge>) = match (name, numbers.as_deref()) {
-        ("grid", _) => return on_board(&source, None),
-        ("kings", _) => return on_board(&source, Some(|rows, columns| rows.max(columns) == 1)),
-        ("knights", _) => return on_board(&source, Some(|rows, columns| rows * columns == 2)),
-        ("queens", _) => return on_board(&source, Some(|rows, columns| rows * columns == 0 || rows == columns)),
+        ("grid", _) => return on_board(&cells()?, None),
+        ("kings", _) => return on_board(&cells()?, Some(|rows, columns| rows.max(columns) == 1)),
+        ("knights", _) => return on_board(&cells()?, Some(|rows, columns| rows * columns == 2)),
+        ("queens", _) => return on_board(&cells()?, Some(|rows, columns| rows * columns == 0 || rows == columns)),
         ("path", Some(&[n])) => (n, &move |at| (at + 1..n.min(at + 2)).map(|next| (at, next)).collect()),
         ("cycle", Some(&[n])) => (n, &move |at| vec![(at, (at + 1) % n)]),
         ("star", Some(&[n])) => (n, &|at| (at > 0).then_some((0, at)).into_iter().collect()),
@@ -62,8 +65,8 @@ fn family(name: &str, argument: &str) -> Result<Literal> {
 
 /// The graph on a board's free cells. Two are joined if their distances in rows and columns are a `step`;
 /// by default, if they share a side.
-fn on_board(source: &Source, step: Option<fn(usize, usize) -> bool>) -> Result<Literal> {
-    let grid: Grid = board(&Alphabet::PLAIN.read(source)?)?;
+fn on_board(input: &Literal, step: Option<fn(usize, usize) -> bool>) -> Result<Literal> {
+    let grid = board(input)?;
     let free = || (0..grid.cells.len()).filter(|&cell| grid.cells[cell] == FREE);
     let label = |cell: usize| Literal::tuple(<[usize; 2]>::from(place_of(&grid, cell)));
     let Some(is_step) = step else { return graph(free(), sides(&grid), label) };
