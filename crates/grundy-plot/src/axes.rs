@@ -1,7 +1,5 @@
 //! Round numbers for axes, and the frame of a chart.
 
-use grundy_core::text::grouped;
-
 use crate::palette::{FAINT, INK, MUTED, RULE};
 use crate::svg::{Drawing, Font, Pen, Point};
 
@@ -21,11 +19,6 @@ pub fn ticks(low: i128, high: i128, count: f64) -> Vec<i128> {
     let all = std::iter::successors(first, |tick| tick.checked_add(step));
     let round: Vec<i128> = all.take_while(|&tick| tick <= high).collect();
     if round.is_empty() { vec![low] } else { round }
-}
-
-/// A number as an axis shows it.
-pub fn label(number: i128) -> String {
-    if number.unsigned_abs() < 10_000 { number.to_string() } else { grouped(number) }
 }
 
 /// The box of a chart, with room to its left and below for the axes.

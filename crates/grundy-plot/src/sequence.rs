@@ -119,16 +119,16 @@ impl Sequence {
     /// Round inputs, as far apart as their labels need when `width` of them are written in `measure`.
     fn inputs(&self, width: f64, measure: impl Fn(&str) -> f64) -> Axis<'_> {
         let last = self.first + self.terms.max(1) as i128 - 1;
-        let widest = measure(&axes::label(self.first)).max(measure(&axes::label(last)));
+        let widest = measure(&grouped(self.first)).max(measure(&grouped(last)));
         let share = |tick: i128| ((tick - self.first) as f64 + 0.5) / self.terms.max(1) as f64;
         let ticks = axes::ticks(self.first, last, (width / (1.6 * widest)).min(12.0));
-        Axis { name: &self.names[0], ticks: ticks.into_iter().map(|tick| (share(tick), axes::label(tick))).collect() }
+        Axis { name: &self.names[0], ticks: ticks.into_iter().map(|tick| (share(tick), grouped(tick))).collect() }
     }
 
     fn numbers(&self, count: f64) -> Axis<'_> {
         let share = |tick: i128| (tick.abs_diff(self.range.low) as f64 + 0.5) / span(self.range);
         let ticks = axes::ticks(self.range.low, self.range.high, count);
-        Axis { name: &self.names[1], ticks: ticks.into_iter().map(|tick| (share(tick), axes::label(tick))).collect() }
+        Axis { name: &self.names[1], ticks: ticks.into_iter().map(|tick| (share(tick), grouped(tick))).collect() }
     }
 
     /// The shares of the width at which the first period begins and ends.

@@ -94,7 +94,9 @@ impl Figure for Thermograph {
     }
 
     fn write(&self, terminal: Terminal) -> String {
-        let columns = terminal.room(12).min(60);
+        // Narrow enough that a sloping wall is a line of slashes, and not a few far apart.
+        let [start, end] = [(0.0, 0.0), (-1.0, 1.0)].map(|(value, temperature)| self.shares(value, temperature));
+        let columns = ((2.0 * TEXT_ROWS as f64 * (end.1 - start.1) / (end.0 - start.0)) as usize).clamp(20, 60);
         let [values, temperatures] =
             self.axes(|label| (2 * label.len()) as f64 / columns as f64, 1.0 / TEXT_ROWS as f64);
         let (column, row) =

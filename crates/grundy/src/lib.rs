@@ -36,6 +36,7 @@ mod guess;
 mod period;
 mod play;
 mod plot;
+mod serve;
 mod solve;
 #[doc(hidden)]
 pub mod sweep;

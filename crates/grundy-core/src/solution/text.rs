@@ -36,7 +36,9 @@ impl Display for Solution {
 }
 
 impl Solution {
-    fn headline(&self) -> String {
+    /// Who wins, in words.
+    #[doc(hidden)]
+    pub fn headline(&self) -> String {
         match (self.outcome, self.first) {
             (Outcome::Next, None) => "The first player wins".into(),
             (Outcome::Previous, None) => "The second player wins".into(),

@@ -53,7 +53,7 @@ pub struct Scale {
 
 impl Scale {
     fn label(&self, at: usize) -> String {
-        axes::label(i128::from(self.first) + at as i128 * self.step as i128)
+        grouped(i128::from(self.first) + at as i128 * self.step as i128)
     }
 
     fn widest(&self) -> String {
@@ -240,8 +240,7 @@ impl Figure for Grid {
             _ => Key::new(Mark::Square(outcome_colour(outcome)), text::glyph(outcome), crate::outcome_words(outcome)),
         });
         let ramp = self.ramp.map(|ramp| {
-            let (low, high, mean) =
-                (axes::label(ramp.low), axes::label(ramp.high), if is_binned { "mean " } else { "" });
+            let (low, high, mean) = (grouped(ramp.low), grouped(ramp.high), if is_binned { "mean " } else { "" });
             let range = if low == high { low } else { format!("{low} to {high}") };
             Key::new(Mark::Ramp(ramp), text::SHADES, format!("{mean}{} {range}", self.quantity))
         });

@@ -11,6 +11,7 @@ use std::io::{self, Write};
 
 use clap::Parser;
 
+pub(crate) use self::arguments::bounds;
 pub use self::limits::{seconds, size};
 use crate::{Error, ErrorKind};
 

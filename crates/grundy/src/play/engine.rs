@@ -1,7 +1,9 @@
 //! Chooses a move: by exact lengths of play where the game is small enough, and otherwise through `solve`.
 
+use std::fmt;
 use std::time::{Duration, Instant};
 
+use grundy_core::text::counted;
 use grundy_core::{Key, Target, Want, key, magnitude};
 
 use super::{Match, Move, Referee, score_overflow};
@@ -39,6 +41,23 @@ pub struct Advice {
 impl Advice {
     fn new(best: Option<Move>, outcome: Outcome) -> Self {
         Self { best, outcome, length: None, margin: None, evidence: Evidence::Searched }
+    }
+}
+
+/// Tells the mover how the game will end, in a sentence.
+impl fmt::Display for Advice {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(match self.outcome {
+            Outcome::Next => "With best play you win",
+            Outcome::Previous => "With best play you lose",
+            _ => "With best play it is a draw",
+        })?;
+        match (self.length, self.margin) {
+            (Some(length), _) => write!(out, " in {}", counted(length, "move"))?,
+            (_, Some(margin)) if margin != 0 => write!(out, " by {}", margin.unsigned_abs())?,
+            _ => {}
+        }
+        if self.evidence == Evidence::Searched { out.write_str(".") } else { write!(out, ", as {}.", self.evidence) }
     }
 }
 

@@ -1,14 +1,18 @@
 //! The rules as a match needs them: lists of moves that stay short in huge positions, and the end of play.
 
 use std::collections::{HashMap, HashSet};
+use std::time::Duration;
 
-use grundy_core::{Choice, Features, Key, Options, Rules, Target, key};
+use grundy_core::{Choice, Features, Key, Options, Rules, Target, key, magnitude};
 
 use super::{Ending, Move, MoveList, Turn};
 use crate::{Budget, Destination, Error, Game, Literal, Result, Side};
 
 /// A list that is cut short is drawn from this many times the options that it shows, as many may be equal.
 const SURPLUS: usize = 4;
+
+/// How long slow rules may take to complete a list of options.
+const SLOW_RULES: Duration = Duration::from_secs(2);
 
 pub struct Referee {
     pub rules: Box<dyn Rules>,
@@ -47,13 +51,23 @@ impl Referee {
 
     /// About `limit` options of a part, and whether they are all.
     pub fn options(&mut self, part: &Literal, mover: Side, limit: usize) -> Result<(Options, bool)> {
-        let mut options = Options::new(&self.budget);
-        let all = self.rules.sample(&key::pack(part), mover, limit, 0, &mut options, &self.budget)?;
-        Ok((options, all))
+        let (part, mut options) = (key::pack(part), Options::new(&self.budget));
+        let all = self.rules.sample(&part, mover, limit, 0, &mut options, &self.budget)?;
+        if all || options.iter().count() >= limit / 2 {
+            return Ok((options, all));
+        }
+        // Sampling gives up early on rules that are slow to find each option. It is worth waiting for the first.
+        let budget = if options.words().is_empty() { self.budget.clone() } else { self.budget.slice(SLOW_RULES) };
+        let mut first = Options::new(&budget);
+        match first.take_first(limit, |first| self.rules.expand(&part, mover, first, &budget)) {
+            Ok(all) if all || options.words().is_empty() => Ok((first, all)),
+            Err(error) if !error.is_limit() || options.words().is_empty() => Err(error),
+            _ => self.budget.check().map(|()| (options, false)),
+        }
     }
 
     fn can_move(&mut self, part: &Literal, mover: Side) -> Result<bool> {
-        let (options, all) = self.options(part, mover, SURPLUS)?;
+        let (options, all) = self.options(part, mover, 2)?;
         Ok(!all || !options.words().is_empty())
     }
 
@@ -128,6 +142,10 @@ impl Referee {
             if seen.insert((std::mem::discriminant(&found.to), unordered, found.points)) {
                 moves.push(found);
             }
+        }
+        if !complete {
+            // A sample comes in no order.
+            moves.sort_by_cached_key(|found| found.to.parts().iter().map(magnitude).collect::<Vec<_>>());
         }
         Ok(MoveList { moves, complete })
     }

@@ -59,7 +59,7 @@ impl Marks {
     /// A width at which to fold `count` values: near their square root, and a multiple of any period.
     pub fn columns(&self, count: usize) -> usize {
         let unit = self.period.as_ref().map(|period| period.length).filter(|&length| length <= WIDEST).unwrap_or(10);
-        ((count.isqrt().clamp(20, WIDEST) / unit).max(1) * unit).min(count)
+        (((2 * count).isqrt().clamp(24, WIDEST) / unit).max(1) * unit).min(count)
     }
 }
 

@@ -35,6 +35,22 @@ impl Table {
         if varying.is_empty() { all.last().cloned().into_iter().collect() } else { varying }
     }
 
+    /// The rows and columns of the one `scale` that varies, folded at `columns` or at a width that suits it.
+    pub(crate) fn fold(
+        &self,
+        game: &Game,
+        scale: &Scale,
+        columns: Option<usize>,
+        budget: &Budget,
+    ) -> Result<[Scale; 2]> {
+        let columns = match columns {
+            Some(columns) => columns.min(scale.count),
+            None => Marks::of(game, self, scale, budget)?.columns(scale.count),
+        };
+        let rows = Scale { step: columns, count: scale.count.div_ceil(columns), ..scale.clone() };
+        Ok([rows, Scale { name: "plus".into(), first: 0, step: 1, count: columns }])
+    }
+
     /// The ranges in words, such as `n from 0 to 100`.
     fn extent(&self) -> String {
         let words = self.parameters().iter().zip(self.ranges().unwrap_or_default()).map(|(name, range)| {
@@ -62,13 +78,8 @@ pub fn plot(game: &Game, table: &Table, request: &PlotRequest, budget: &Budget) 
                 .with_note("--kind folded shows any table of one parameter"))
         }
         ([scale], None | Some(PlotKind::Folded), columns) => {
-            let columns = match columns {
-                Some(columns) => columns.min(scale.count),
-                None => Marks::of(game, table, scale, budget)?.columns(scale.count),
-            };
-            let rows = Scale { step: columns, count: scale.count.div_ceil(columns), ..scale.clone() };
-            let offsets = Scale { name: "plus".into(), first: 0, step: 1, count: columns };
-            Ok(Plot::new(&title, &format!("{subtitle}, in rows of {}", grouped(columns)), grid([rows, offsets])?))
+            let [rows, offsets] = table.fold(game, scale, columns, budget)?;
+            Ok(Plot::new(&title, &format!("{subtitle}, in rows of {}", grouped(offsets.count)), grid([rows, offsets])?))
         }
         ([rows, columns], None | Some(PlotKind::Heatmap), None) => {
             Ok(Plot::new(&title, &subtitle, grid([rows.clone(), columns.clone()])?))

@@ -4,7 +4,7 @@ use grundy_core::text::shortened;
 use grundy_plot::{Corner, Plot, Thermograph};
 
 use super::Picture;
-use crate::{Budget, Destination, Error, Game, Literal, Result, SolveRequest, Value};
+use crate::{Budget, Destination, Dyadic, Error, Game, Literal, Result, Side, SolveRequest, Value};
 
 impl Picture {
     /// The thermograph of a value.
@@ -27,12 +27,19 @@ pub fn of_position(game: &Game, inputs: &[Literal], budget: &Budget) -> Result<P
 fn plot(title: &str, subtitle: &str, value: &Value, budget: &Budget) -> Result<Plot> {
     let exact = value.thermograph(budget)?;
 
-    let walls = [&exact.left, &exact.right].map(|wall| {
-        let corners = wall.iter().map(|corner| Corner {
-            value: ((&corner.value - &exact.mast.value).to_f64(), shortened(&corner.value, 24)),
-            temperature: (corner.temperature.to_f64(), shortened(&corner.temperature, 24)),
-        });
-        corners.collect::<Vec<_>>()
+    let corner = |stop: &Dyadic, temperature| Corner {
+        value: ((stop - &exact.mast.value).to_f64(), shortened(stop, 24)),
+        temperature,
+    };
+    let walls = [(&exact.left, Side::Left), (&exact.right, Side::Right)].map(|(wall, side)| {
+        let bends =
+            wall.iter().map(|bend| corner(&bend.value, (bend.temperature.to_f64(), shortened(&bend.temperature, 24))));
+        let mut corners: Vec<Corner> = bends.collect();
+        // The stops themselves are marked, although the walls may pass straight through them.
+        if let Some(at) = corners.iter().position(|corner| corner.temperature.0 > 0.0) {
+            corners.insert(at, corner(&value.stop(side), (0.0, "0".into())));
+        }
+        corners
     });
     if !walls.iter().flatten().all(|corner| corner.value.0.abs() + corner.temperature.0.abs() < 1e300) {
         return Err(Error::input("this value is too hot to draw: its temperature passes 10^300"));

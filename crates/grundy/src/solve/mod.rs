@@ -128,7 +128,7 @@ impl Game {
 }
 
 /// A warning for each input that the rules say makes no sense.
-fn invalid_inputs(solver: &mut Solver, inputs: &[Literal]) -> Result<Vec<String>> {
+pub(crate) fn invalid_inputs(solver: &mut Solver, inputs: &[Literal]) -> Result<Vec<String>> {
     let mut warnings = Vec::new();
     for input in inputs {
         if !solver.valid(input)? {

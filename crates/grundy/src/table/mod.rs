@@ -136,7 +136,13 @@ impl Table {
         self.palette.get(*self.cells.get(at)? as usize)
     }
 
-    fn input(&self, at: usize) -> Literal {
+    /// How many inputs there are, counting those of a box that aren't valid.
+    pub(crate) fn len(&self) -> usize {
+        self.cells.len()
+    }
+
+    /// Input number `at`, likewise.
+    pub(crate) fn input(&self, at: usize) -> Literal {
         match &self.inputs {
             Layout::List(inputs) => inputs[at].clone(),
             Layout::Box(ranges) if ranges.len() == 1 => (ranges[0].start() + at as i64).into(),

@@ -11,6 +11,7 @@ mod list;
 mod period;
 mod play;
 mod plot;
+mod serve;
 mod show;
 mod solve;
 mod sweep;
@@ -34,6 +35,7 @@ pub enum Command {
     Sweep(sweep::Sweep),
     Plot(plot::Plot),
     Play(play::Play),
+    Serve(serve::Serve),
     Completions(completions::Completions),
 }
 
@@ -54,6 +56,7 @@ impl Command {
             Self::Sweep(command) => command.run(),
             Self::Plot(command) => command.run(),
             Self::Play(command) => command.run(),
+            Self::Serve(command) => command.run(),
             Self::Completions(command) => command.run(),
         }
     }

@@ -1,13 +1,13 @@
 use std::io::{self, IsTerminal, Write};
 
-use grundy_core::text::{counted, shortened};
+use grundy_core::text::shortened;
 use rustyline::error::ReadlineError;
 
 use crate::cli::arguments::{GameArgs, SideArg};
 use crate::cli::limits::Limits;
 use crate::cli::{Failure, Status, output};
-use crate::play::Referee;
-use crate::{Advice, Destination, Ending, Error, Evidence, Match, Move, Outcome, Result, Side};
+use crate::solve::invalid_inputs;
+use crate::{Advice, Destination, Ending, Error, Match, Move, Result, Side};
 
 /// How many moves are listed at first, and by `moves`.
 const SHORT_LIST: usize = 24;
@@ -47,7 +47,11 @@ pub struct Play {
 impl Play {
     pub fn run(self) -> Status {
         let (game, inputs) = self.game.load_with_inputs(&self.inputs)?;
-        let partisan = self.limits.run(|budget| Referee::new(&game, budget))?.features.partisan;
+        let (partisan, warnings) = self.limits.run(|budget| {
+            let mut solver = game.solver(budget)?;
+            Ok::<_, Error>((solver.features().partisan, invalid_inputs(&mut solver, &game.arranged(inputs.clone()))?))
+        })?;
+        output::warn(&warnings);
         let game = self.limits.run(|budget| game.play(inputs, budget))?;
         let user = self.side.map_or(if self.second { game.mover().opponent() } else { game.mover() }, Side::from);
         let editor = io::stdin().is_terminal().then(|| rustyline::DefaultEditor::new().ok()).flatten();
@@ -223,18 +227,6 @@ impl Session {
         let number = self.listed.iter().position(|found| Some(found) == advice.best.as_ref());
         let number = number.map(|at| format!(" (number {})", at + 1)).unwrap_or_default();
         let best = advice.best.as_ref().map(|best| format!(" Play {best}{number}.")).unwrap_or_default();
-        let result = match advice.outcome {
-            Outcome::Next => "you win",
-            Outcome::Previous => "you lose",
-            _ => "it is a draw",
-        };
-        let detail = match (advice.length, advice.margin) {
-            (Some(length), _) => format!(" in {}", counted(length, "move")),
-            (_, Some(margin)) if margin != 0 => format!(" by {}", margin.unsigned_abs()),
-            _ => String::new(),
-        };
-        let grounds =
-            if advice.evidence == Evidence::Searched { String::new() } else { format!(" ({})", advice.evidence) };
-        format!("With best play {result}{detail}{grounds}.{best}\n")
+        format!("{advice}{best}\n")
     }
 }

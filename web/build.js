@@ -1,0 +1,48 @@
+// Bundles the page into the crate, which embeds it. With --check, fails if the committed files are out of date.
+
+import { readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { build } from "esbuild";
+
+const target = join(import.meta.dirname, "../crates/grundy/workbench");
+
+const { outputFiles, metafile } = await build({
+  absWorkingDir: import.meta.dirname,
+  entryPoints: [
+    { in: "src/main.ts", out: "workbench" },
+    { in: "src/style.css", out: "workbench" },
+    { in: "src/index.html", out: "index" },
+  ],
+  loader: { ".html": "copy" },
+  banner: { js: "// Built from web/ by `npm run build`. The licences of its libraries are in licences.txt." },
+  bundle: true,
+  minify: true,
+  lineLimit: 500,
+  format: "esm",
+  target: "es2022",
+  outdir: target,
+  metafile: true,
+  write: false,
+});
+
+const bundled = Object.keys(metafile.inputs).flatMap(
+  (path) => /^node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1] ?? [],
+);
+/** @type {Map<string, string[]>} */
+const holders = new Map();
+for (const name of [...new Set(bundled)].sort()) {
+  const licence = readFileSync(join(import.meta.dirname, "node_modules", name, "LICENSE"), "utf8").trim();
+  holders.set(licence, [...(holders.get(licence) ?? []), name]);
+}
+const licences = [...holders].map(([licence, names]) => `${names.join("\n")}\n\n${licence}\n`);
+
+const files = new Map(outputFiles.map((file) => [basename(file.path), file.text]));
+files.set("licences.txt", ["The workbench includes these libraries.\n", ...licences].join(`\n${"-".repeat(72)}\n\n`));
+for (const [name, text] of files) {
+  if (!process.argv.includes("--check")) {
+    writeFileSync(join(target, name), text);
+  } else if (readFileSync(join(target, name), "utf8") !== text) {
+    console.error(`${name} is out of date: run \`npm run build\` in web/`);
+    process.exitCode = 1;
+  }
+}

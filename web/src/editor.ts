@@ -1,0 +1,82 @@
+/** The rule file in CodeMirror. */
+
+import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
+import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
+import { python } from "@codemirror/lang-python";
+import { HighlightStyle, bracketMatching, indentOnInput, indentUnit, syntaxHighlighting } from "@codemirror/language";
+import { setDiagnostics } from "@codemirror/lint";
+import { searchKeymap } from "@codemirror/search";
+import { EditorView, drawSelection, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
+import { tags } from "@lezer/highlight";
+import type { Location } from "./api";
+
+const highlighting = HighlightStyle.define([
+  { tag: [tags.keyword, tags.bool, tags.null], color: "var(--keyword)" },
+  { tag: tags.string, color: "var(--string)" },
+  { tag: tags.number, color: "var(--warm)" },
+  { tag: tags.comment, color: "var(--muted)", fontStyle: "italic" },
+  {
+    tag: [tags.function(tags.variableName), tags.function(tags.definition(tags.variableName))],
+    color: "var(--accent)",
+  },
+]);
+
+const theme = EditorView.theme({
+  ".cm-gutters": { background: "var(--card)", color: "var(--muted)", border: "none", paddingLeft: "6px" },
+  ".cm-activeLine": { background: "transparent" },
+  "&.cm-focused .cm-activeLine": { background: "var(--active-line)" },
+  ".cm-cursor": { borderLeftColor: "var(--ink)" },
+  ".cm-selectionBackground": { background: "var(--selection) !important" },
+  ".cm-tooltip, .cm-panels": { background: "var(--card)", color: "var(--ink)", borderColor: "var(--line)" },
+  ".cm-button, .cm-textfield": { background: "var(--inset) !important" },
+  ".cm-lintRange-error": {
+    background: "var(--warm-wash)",
+    textDecoration: "underline wavy var(--warm)",
+    textDecorationSkipInk: "none",
+    textUnderlineOffset: "3px",
+  },
+});
+
+export class Editor {
+  private readonly view: EditorView;
+
+  constructor(parent: HTMLElement, doc: string, onChange: (text: string) => void) {
+    const extensions = [
+      [lineNumbers(), history(), drawSelection(), highlightActiveLine(), EditorView.lineWrapping, theme],
+      [python(), indentUnit.of("    "), indentOnInput(), bracketMatching(), closeBrackets()],
+      syntaxHighlighting(highlighting),
+      keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...historyKeymap, ...searchKeymap, indentWithTab]),
+      EditorView.contentAttributes.of({ "aria-label": "Rules" }),
+      EditorView.updateListener.of((update) => {
+        if (update.docChanged) onChange(update.state.doc.toString());
+      }),
+    ];
+    this.view = new EditorView({ parent, doc, extensions });
+  }
+
+  /** Replaces the text as one step that Undo takes back. */
+  replace(text: string): void {
+    const changes = { from: 0, to: this.view.state.doc.length, insert: text };
+    this.view.dispatch({
+      changes,
+      selection: { anchor: 0 },
+      scrollIntoView: true,
+      annotations: isolateHistory.of("full"),
+    });
+  }
+
+  clearUnderline(): void {
+    this.view.dispatch(setDiagnostics(this.view.state, []));
+  }
+
+  underline({ line, column, length }: Location, message: string): void {
+    const { doc } = this.view.state;
+    // The server counts characters, and the editor UTF-16 units.
+    const advance = (from: number, characters: number) =>
+      from + [...doc.sliceString(from, from + 2 * characters)].slice(0, characters).join("").length;
+    const from = advance(doc.line(Math.min(line, doc.lines)).from, column - 1);
+    this.view.dispatch(
+      setDiagnostics(this.view.state, [{ from, to: advance(from, length), severity: "error", message }]),
+    );
+  }
+}

@@ -1,0 +1,46 @@
+/** The guessed formula, with its evidence and its code. */
+
+import type { Setup } from "./api";
+import { button, copy, fill, find, make } from "./dom";
+import { Panel } from "./panel";
+
+const LANGUAGES = [
+  ["python", "Python"],
+  ["cpp", "C++"],
+  ["rust", "Rust"],
+] as const;
+
+export class Formula {
+  private readonly panel = new Panel("#formula");
+  private readonly copies = find("#copies");
+
+  /** Code for rules that have since changed is no longer offered. */
+  stop(): void {
+    this.panel.stop();
+    for (const control of this.copies.querySelectorAll("button")) control.disabled = true;
+  }
+
+  async guess(setup: Setup): Promise<void> {
+    const guess = await this.panel.ask("guess", setup, () => this.guess(setup));
+    if (!guess) return;
+    const { code, evidence, grounds, mathematics, pattern, text } = guess;
+    if (!code) {
+      const [headline, ...rest] = text.trim().split("\n");
+      fill(this.copies);
+      fill(this.panel.content, make("p", "lead", headline), make("pre", "code", rest.join("\n").trim()));
+      return;
+    }
+    const copiers = LANGUAGES.map(([language, name]) => {
+      const copier = button(name, () => void copy(code[language], copier));
+      copier.ariaLabel = `Copy as ${name}`;
+      return copier;
+    });
+    fill(this.copies, make("span", "small", "Copy as"), ...copiers);
+    fill(
+      this.panel.content,
+      make("div", "row", make("p", "lead", pattern), make("span", `badge ${evidence}`, evidence)),
+      make("pre", "code", mathematics?.trim()),
+      make("p", "small sentence", `${grounds}.`),
+    );
+  }
+}

@@ -1,0 +1,85 @@
+/** A part of the page that waits for one request at a time, and shows its progress or its failure. */
+
+import { Problem, type Progress, type Routes, request } from "./api";
+import { button, fill, find, make } from "./dom";
+
+export class Panel {
+  /** Told of every problem, so that the editor can underline those that lie in the rules. */
+  static onProblem: (problem: Problem) => void = () => {};
+
+  readonly root: HTMLElement;
+  private readonly status: HTMLElement;
+  private running?: AbortController;
+
+  constructor(private readonly selector: string) {
+    this.root = find(selector);
+    this.status = find(`${selector} > .status`);
+  }
+
+  get content(): HTMLElement {
+    return find(`${this.selector} > .content`);
+  }
+
+  /** Drops the request under way, and marks what the panel shows as out of date. */
+  stop(): void {
+    this.running?.abort();
+    this.root.classList.add("stale");
+    fill(this.status);
+  }
+
+  /** Marks what the panel shows as current. */
+  settle(): void {
+    this.root.classList.remove("stale");
+  }
+
+  /** The reply, or `undefined` if the request failed, was cancelled or was overtaken. `retry` asks again. */
+  async ask<Route extends keyof Routes>(
+    route: Route,
+    body: Routes[Route][0],
+    retry: () => Promise<void>,
+  ): Promise<Routes[Route][1] | undefined> {
+    this.stop();
+    const running = (this.running = new AbortController());
+    const again = button("Try again", () => void retry());
+    const cancel = () => {
+      running.abort();
+      fill(this.status, make("div", "working", make("span", "", "Cancelled."), again));
+    };
+    try {
+      const reply = await request(route, body, running.signal, this.meter(running.signal, cancel));
+      running.signal.throwIfAborted();
+      fill(this.status);
+      this.settle();
+      return reply;
+    } catch (error) {
+      if (running.signal.aborted) return undefined;
+      const silence = new Problem("the server doesn't answer", ["Is `grundy serve` still running?"]);
+      this.complain(error instanceof Problem ? error : silence, error instanceof Problem ? undefined : again);
+      return undefined;
+    }
+  }
+
+  private meter(signal: AbortSignal, cancel: () => void): (progress: Progress) => void {
+    const [bar, words, began] = [make("progress"), make("span"), performance.now()];
+    const row = make("div", "working", bar, words, button("Cancel", cancel));
+    return ({ unit, done, total }) => {
+      const seconds = (performance.now() - began) / 1000;
+      if (signal.aborted || seconds < 0.5) return;
+      if (!row.isConnected) fill(this.status, row);
+      if (total && done) bar.value = done / total;
+      else bar.removeAttribute("value");
+      const count = `${done.toLocaleString("en")}${total ? ` of ${total.toLocaleString("en")}` : ""} ${unit}`;
+      words.textContent = `${done ? count : "Working"}, ${seconds.toFixed(0)} s`;
+    };
+  }
+
+  private complain(problem: Problem, remedy?: HTMLElement): void {
+    const place = problem.location ? `Line ${problem.location.line}: ` : "";
+    const notes = problem.notes.map((note) => make("p", "small", note));
+    const cause = make("p", "sentence", make("strong", "", place + problem.message));
+    const alert = make("div", "problem", make("div", "", cause, ...notes), remedy);
+    alert.role = "alert";
+    fill(this.status, alert);
+    Panel.onProblem(problem);
+  }
+}

@@ -1,0 +1,130 @@
+/** A game against the engine. */
+
+import type { Action, Hint, Setup, Turn } from "./api";
+import { button, fill, make } from "./dom";
+import { Panel } from "./panel";
+import type { TableView } from "./table";
+
+export interface Match {
+  setup: Setup;
+  position: string;
+  userIsLeft: boolean;
+  leftStarts: boolean;
+  partisan: boolean;
+  /** Called when the user closes the game. */
+  onEnd: () => void;
+}
+
+export class Play {
+  private readonly panel = new Panel("#play");
+  private turns: Turn[] = [];
+
+  constructor(private readonly table: TableView) {}
+
+  stop(): void {
+    this.panel.stop();
+    this.panel.root.hidden = true;
+  }
+
+  async start(match: Match): Promise<void> {
+    this.turns = [];
+    fill(this.panel.content);
+    this.panel.root.hidden = false;
+    await this.act(match, { start: { position: match.position, left_moves: match.leftStarts } });
+  }
+
+  private async act(match: Match, action: Action): Promise<void> {
+    const turn = await this.panel.ask("play", { setup: match.setup, action }, () => this.act(match, action));
+    if (!turn) return this.panel.settle();
+    turn.state.repeated = this.turns.some(
+      ({ text, state }) => text === turn.text && state.left_moves === turn.state.left_moves,
+    );
+    this.turns.push(turn);
+    this.show(match, turn);
+    if (!turn.ending && !isUsers(match, turn)) await this.act(match, { engine: turn.state });
+  }
+
+  private async hint(match: Match, turn: Turn): Promise<void> {
+    const hint = await this.panel.ask("hint", { setup: match.setup, state: turn.state }, () => this.hint(match, turn));
+    if (hint) this.show(match, turn, hint);
+  }
+
+  /** The place in the history of the user's last turn before this one, or -1. */
+  private undoPoint(match: Match): number {
+    return this.turns.slice(0, -1).findLastIndex((turn) => isUsers(match, turn));
+  }
+
+  private undo(match: Match): void {
+    this.turns.length = this.undoPoint(match) + 1;
+    this.panel.stop();
+    this.panel.settle();
+    this.turns.slice(-1).forEach((turn) => this.show(match, turn));
+  }
+
+  private show(match: Match, turn: Turn, hint?: Hint): void {
+    const canMove = !turn.ending && isUsers(match, turn);
+    const offer = (label: string, choice: object) =>
+      button(label, () => void this.act(match, { listed: [turn.state, choice] }), "chip");
+    const hinter = Object.assign(
+      button("Hint", () => void this.hint(match, turn)),
+      { disabled: !canMove },
+    );
+    const undoer = Object.assign(
+      button("Undo", () => this.undo(match)),
+      { disabled: this.undoPoint(match) < 0 },
+    );
+    const closer = button("Close", () => {
+      this.stop();
+      match.onEnd();
+    });
+    const log = this.turns.slice(1).map((after) => {
+      return make("li", "", isUsers(match, after) ? "Engine: " : "You: ", make("code", "", after.made));
+    });
+    const history = make("ol", "", ...log);
+    const headline = Object.assign(make("p", "lead", status(match, turn)), { role: "status" });
+    fill(
+      this.panel.content,
+      make("div", "row", headline, make("div", "row push", hinter, undoer, closer)),
+      turn.boards.length
+        ? make("div", "row", ...turn.boards.map((rows) => make("pre", "code board", rows.join("\n"))))
+        : make("p", "now", turn.text),
+      turn.state.repeated && make("p", "small", "This position has come up before; endless play is a draw."),
+      hint &&
+        make("div", "row hint", make("span", "small", hint.text), hint.choice && offer(hint.label ?? "", hint.choice)),
+      canMove &&
+        make(
+          "div",
+          "row chips moves",
+          ...turn.moves.map(({ label, choice }) => offer(label, choice)),
+          this.typist(match, turn),
+        ),
+      log.length > 0 && history,
+    );
+    history.scrollTop = history.scrollHeight;
+    this.table.mark(turn.text);
+  }
+
+  private typist(match: Match, turn: Turn): HTMLElement {
+    const field = make("input");
+    field.placeholder = turn.complete ? "or type where you move" : "there are more: type where you move";
+    field.ariaLabel = "The position that your move leaves";
+    field.spellcheck = false;
+    field.onkeydown = ({ key }) => {
+      if (key === "Enter") void this.act(match, { typed: [turn.state, field.value.replace("→", "->")] });
+    };
+    return field;
+  }
+}
+
+function isUsers(match: Match, turn: Turn): boolean {
+  return turn.state.left_moves === match.userIsLeft;
+}
+
+function status(match: Match, turn: Turn): string {
+  const lead = BigInt(turn.state.score ?? 0) * (match.userIsLeft ? 1n : -1n);
+  const score = turn.state.score === null ? "" : lead < 0 ? `, ${-lead} behind` : `, ${lead} ahead`;
+  if (turn.ending === "draw") return "It is a draw";
+  if (turn.ending) return (turn.ending === "left") === match.userIsLeft ? `You win${score}` : `You lose${score}`;
+  const side = match.partisan ? ` as ${match.userIsLeft ? "Left" : "Right"}` : "";
+  return isUsers(match, turn) ? `Your move${side}${score}` : "The engine's move";
+}

@@ -1,0 +1,84 @@
+/** One position: who wins, by which moves, and the ways into play and to its move graph. */
+
+import type { Setup, Solution } from "./api";
+import { button, fill, find, make, swatch } from "./dom";
+import { Panel } from "./panel";
+import { Play } from "./play";
+import type { TableView } from "./table";
+
+export class Position {
+  private readonly panel = new Panel("#position");
+  private readonly graph = new Panel("#graph");
+  private readonly details = find<HTMLDetailsElement>("#graph");
+  private readonly play: Play;
+
+  constructor(private readonly table: TableView) {
+    this.play = new Play(table);
+  }
+
+  stop(): void {
+    this.panel.stop();
+    this.graph.stop();
+    this.play.stop();
+    this.panel.content.inert = true;
+  }
+
+  async show(setup: Setup, position: string): Promise<void> {
+    this.stop();
+    this.table.mark(position);
+    const solution =
+      position.trim() && (await this.panel.ask("solve", { setup, position }, () => this.show(setup, position)));
+    // An overtaken request leaves the panel to the newer one.
+    if (solution === undefined) return;
+    this.details.hidden = !solution;
+    this.panel.content.inert = false;
+    if (!solution) {
+      this.panel.settle();
+      fill(this.panel.content, make("p", "small", "Pick a position to see its winning moves, and to play from it."));
+      return;
+    }
+    const mark = () =>
+      this.table.mark(
+        solution.text,
+        solution.moves.flatMap(({ reaches }) => reaches ?? []),
+      );
+    const start = (label: string, userIsLeft: boolean, leftStarts: boolean, className = "") => {
+      const match = { setup, position, userIsLeft, leftStarts, partisan: solution.partisan, onEnd: mark };
+      return button(label, () => void this.play.start(match), className);
+    };
+    const starters = solution.partisan
+      ? [start("Play Left, first", true, true, "primary"), start("second", true, false)].concat([
+          start("Play Right, first", false, false, "primary"),
+          start("second", false, true),
+        ])
+      : [start("Play first", true, true, "primary"), start("Play second", false, true)];
+    fill(this.panel.content, ...describe(solution, make("div", "row push", ...starters)));
+    mark();
+    this.details.ontoggle = () => void this.draw(setup, position);
+    await this.draw(setup, position);
+  }
+
+  private async draw(setup: Setup, position: string): Promise<void> {
+    fill(this.graph.content);
+    if (!this.details.open) return this.graph.stop();
+    const svg = await this.graph.ask("graph", { setup, position }, () => this.draw(setup, position));
+    if (!svg) return;
+    const image = make("img");
+    image.alt = `Play from ${position}`;
+    image.src = `data:image/svg+xml,${encodeURIComponent(svg)}`;
+    fill(this.graph.content, image);
+  }
+}
+
+function describe(solution: Solution, starters: HTMLElement): HTMLElement[] {
+  const { colour, complete, evidence, headline, moves, warnings, worth } = solution;
+  const chips = moves.map(({ label, description }) =>
+    Object.assign(make("span", "chip", label), { title: description ?? "" }),
+  );
+  const heading = make("span", "small", complete ? "Winning moves" : "Some winning moves");
+  return [
+    make("div", "row", swatch(colour), make("p", "lead", headline), worth && make("span", "badge", worth), starters),
+    ...(moves.length ? [make("div", "row chips", heading, ...chips)] : []),
+    ...[evidence, ...warnings].map((line) => make("p", "small sentence", `${line}.`)),
+  ];
+}

@@ -1,0 +1,161 @@
+// Drives the workbench in headless Chromium. GRUNDY names the program, and CHROMIUM the browser if it isn't on PATH.
+
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import { launch } from "./launch.js";
+
+/** @typedef {import("playwright-core").Page} Page */
+
+const { address, browser, stop } = await launch();
+after(stop);
+
+const TAKE = "MOST = 3\ndef moves(n):\n    return range(max(0, n - MOST), n)\n";
+
+/**
+ * Runs a test on a page with storage of its own, and fails if the page throws or asks for anything from elsewhere.
+ * @param {string} name
+ * @param {(page: Page) => Promise<void>} steps
+ */
+function scenario(name, steps) {
+  void test(name, async () => {
+    const context = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"] });
+    context.setDefaultTimeout(90_000);
+    /** @type {unknown[]} */
+    const faults = [];
+    context.on("weberror", (fault) => faults.push(fault.error()));
+    context.on("request", (request) => request.url().startsWith(address) || faults.push(request.url()));
+    try {
+      const page = await context.newPage();
+      await page.goto(address);
+      await steps(page);
+      assert.deepEqual(faults, []);
+    } finally {
+      await context.close();
+    }
+  });
+}
+
+/** @type {(page: Page, rules: string) => Promise<void>} */
+async function write(page, rules) {
+  await page.getByRole("textbox", { name: "Rules" }).press("ControlOrMeta+a");
+  await page.keyboard.insertText(rules);
+}
+
+/** @type {(page: Page, selector: string, text: string | RegExp) => Promise<void>} */
+async function see(page, selector, text) {
+  await page.locator(selector, { hasText: text }).first().waitFor();
+}
+
+/** @type {(page: Page, name: string) => Promise<void>} */
+async function press(page, name) {
+  await page.getByRole("button", { name, exact: true }).click();
+}
+
+/** @type {(page: Page) => Promise<string>} */
+function pixels(page) {
+  return page.locator("#table:not(.stale) canvas").evaluate((/** @type {HTMLCanvasElement} */ it) => it.toDataURL());
+}
+
+/** @type {(page: Page, name: string) => Promise<string>} */
+async function copied(page, name) {
+  await press(page, name);
+  await see(page, "button", "Copied");
+  return page.evaluate(() => navigator.clipboard.readText());
+}
+
+scenario("the table and the formula follow the rules and their parameters", async (page) => {
+  await see(page, "#formula:not(.stale)", /period 12/i);
+  const before = await pixels(page);
+  await write(page, TAKE);
+  await see(page, "#legend", "Grundy value 1 to 3");
+  assert.notEqual(await pixels(page), before);
+  await see(page, "#formula:not(.stale) .code", /\b4\b/);
+  await page.getByLabel("MOST").fill("6");
+  await see(page, "#legend", "Grundy value 1 to 6");
+  await see(page, "#formula:not(.stale) .code", /\b7\b/);
+  await see(page, "#formula .badge", /proved|conjectured/);
+  assert.match(await copied(page, "Copy as Python"), /def f\(n/);
+  assert.match(await copied(page, "Copy as Rust"), /fn f\(n/);
+});
+
+scenario("an error is underlined in place until it is mended", async (page) => {
+  await write(page, "def moves(n):\n    yield len('🂡🂢') + stones\n");
+  await see(page, "#rules [role=alert], #table [role=alert]", "Line 2");
+  assert.equal(await page.locator(".cm-lintRange-error").textContent(), "stones");
+  await write(page, TAKE);
+  await see(page, "#legend", "1 to 3");
+  assert.equal(await page.locator(".cm-lintRange-error, [role=alert]").count(), 0);
+});
+
+scenario("a runaway shows progress and can be cancelled", async (page) => {
+  await write(page, "def moves(n):\n    while n > 5:\n        pass\n    return range(n)\n");
+  await page.locator("#table progress").waitFor();
+  await page.locator("#table").getByRole("button", { name: "Cancel" }).click();
+  await see(page, "#table .status", "Cancelled");
+  await page.getByLabel("Up to").fill("5");
+  await see(page, "#table:not(.stale) #legend", "1 to 5");
+});
+
+scenario("a click shows the winning moves, and the game is played to its end", async (page) => {
+  await write(page, TAKE);
+  await page.getByLabel("Up to").fill("11");
+  await page.getByLabel("Columns").fill("4");
+  await see(page, "#table:not(.stale) #legend", "1 to 3");
+  const box = await page.locator("#table canvas").boundingBox();
+  assert.ok(box);
+  await page.mouse.click(box.x + box.width - 12, box.y + box.height - 12);
+  await see(page, "#position .chips", "Winning moves→ 8");
+  assert.equal(await page.getByLabel("Position", { exact: true }).inputValue(), "11");
+
+  await press(page, "Play first");
+  await press(page, "→ 10");
+  await see(page, "#play .now", /^8$/);
+  await press(page, "Undo");
+  await press(page, "Hint");
+  await see(page, "#play .hint", "you win in 5 moves");
+  await press(page, "11 → 8");
+  for (const heap of ["4", "0"]) {
+    await page.getByLabel("The position that your move leaves").fill(heap);
+    await page.keyboard.press("Enter");
+    await see(page, "#play li", new RegExp(`You: . → ${heap}`));
+  }
+  await see(page, "#play [role=status]", "You win");
+});
+
+scenario("work survives a reload, and a link carries it", async (page) => {
+  await write(page, `# 取石子\n${TAKE}`);
+  await page.getByLabel("MOST").fill("5");
+  await page.reload();
+  await see(page, "#legend", "1 to 5");
+  const link = await copied(page, "Copy link");
+
+  const other = await browser.newPage();
+  await other.goto(link.slice(0, -20));
+  await see(other, "#notice", "damaged");
+  await other.goto(link);
+  await see(other, "#editor", "# 取石子");
+  await see(other, "#legend", "1 to 5");
+  await other.close();
+});
+
+scenario("an example replaces the rules, and Undo brings them back", async (page) => {
+  await write(page, TAKE);
+  await page.getByLabel("Open an example").selectOption("wythoff");
+  await page.getByLabel("Position", { exact: true }).fill("10**18, 5");
+  await see(page, "#position .chips", "→ (3, 5)");
+  await page.getByRole("textbox", { name: "Rules" }).press("ControlOrMeta+z");
+  await see(page, "#editor", "MOST = 3");
+});
+
+scenario("text from the rules stays text", async (page) => {
+  const markup = "<img src=x id=injected>";
+  await write(
+    page,
+    `NAME = "${markup}"\ndef moves(n):\n    assert n != 3, NAME\n    return [NAME] if n == 22 else []\n`,
+  );
+  await see(page, "#table [role=alert]", markup);
+  await see(page, "#position .chips", markup);
+  await page.getByText("Move graph").click();
+  await page.locator("#graph img").evaluate((/** @type {HTMLImageElement} */ image) => image.decode());
+  assert.equal(await page.locator("#injected").count(), 0);
+});
