@@ -61,12 +61,15 @@ export interface Guess {
   text: string;
 }
 
+/** The rows of each part of a position, if they are all boards. */
+export type Boards = string[][] | null;
+
 export interface Solution {
   headline: string;
   colour: string;
   worth: string | null;
   evidence: string;
-  moves: { label: string; description: string | null; reaches: string | null }[];
+  moves: { label: string; boards: Boards; side: string | null; description: string | null; reaches: string | null }[];
   complete: boolean;
   warnings: string[];
   partisan: boolean;
@@ -91,9 +94,9 @@ export type Action =
 export interface Turn {
   state: State;
   text: string;
-  boards: string[][];
+  boards: Boards;
   made: string | null;
-  moves: { label: string; choice: Choice }[];
+  moves: { label: string; boards: Boards; choice: Choice }[];
   complete: boolean;
   ending: "left" | "right" | "draw" | null;
 }

@@ -17,7 +17,7 @@ export function fill(element: Element, ...children: Child[]): void {
   element.replaceChildren(...children.filter((child): child is Node | string => Boolean(child)));
 }
 
-export function button(label: string, act: () => void, className = ""): HTMLButtonElement {
+export function button(label: Child, act: () => void, className = ""): HTMLButtonElement {
   const element = make("button", className, label);
   element.type = "button";
   element.onclick = act;

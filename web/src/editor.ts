@@ -8,7 +8,7 @@ import { setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { EditorView, drawSelection, highlightActiveLine, keymap, lineNumbers } from "@codemirror/view";
 import { tags } from "@lezer/highlight";
-import type { Location } from "./api";
+import type { Problem } from "./api";
 
 const highlighting = HighlightStyle.define([
   { tag: [tags.keyword, tags.bool, tags.null], color: "var(--keyword)" },
@@ -65,11 +65,10 @@ export class Editor {
     });
   }
 
-  clearUnderline(): void {
-    this.view.dispatch(setDiagnostics(this.view.state, []));
-  }
-
-  underline({ line, column, length }: Location, message: string): void {
+  /** Underlines the place of a problem, or nothing. */
+  underline(problem?: Problem): void {
+    if (!problem?.location) return this.view.dispatch(setDiagnostics(this.view.state, []));
+    const [{ line, column, length }, message] = [problem.location, problem.message];
     const { doc } = this.view.state;
     // The server counts characters, and the editor UTF-16 units.
     const advance = (from: number, characters: number) =>

@@ -1,10 +1,10 @@
 /** Ties the panels to the user's work: whatever changes, what depends on it is asked for again. */
 
 import { type Example, type Setup, examples } from "./api";
-import { copy, find, make } from "./dom";
+import { copy, fill, find, make } from "./dom";
 import { Editor } from "./editor";
 import { Formula } from "./formula";
-import { Panel } from "./panel";
+import { Panel, explain } from "./panel";
 import { showParameters } from "./parameters";
 import { Position } from "./position";
 import { TableView } from "./table";
@@ -52,7 +52,6 @@ function change(changes: Partial<Work>, what: "rules" | "table" | "position", pa
 async function refresh(): Promise<void> {
   const mine = round;
   if (due.has("rules")) {
-    editor.clearUnderline();
     const values = await rules.ask("parameters", setup(), refresh);
     if (mine !== round) return;
     // Settings stay in view when the rules fail, as one of them may be the cause.
@@ -110,8 +109,10 @@ function offer(catalogue: Example[]): void {
   };
 }
 
-Panel.onProblem = ({ location, message }) => {
-  if (location) editor.underline(location, message);
+Panel.onFault = (fault) => {
+  fill(find("#fault"), fault && explain(fault));
+  // The editor may be in the middle of the update that led here.
+  queueMicrotask(() => editor.underline(fault));
 };
 misere.onchange = () => change({ misere: misere.checked }, "rules", 0);
 to.oninput = columns.oninput = () => change({ to: to.value, columns: columns.value }, "table");

@@ -4,8 +4,9 @@ import { Problem, type Progress, type Routes, request } from "./api";
 import { button, fill, find, make } from "./dom";
 
 export class Panel {
-  /** Told of every problem, so that the editor can underline those that lie in the rules. */
-  static onProblem: (problem: Problem) => void = () => {};
+  /** The errors in the rules that panels are stopped by. They are shown once, beside the rules. */
+  private static readonly faults = new Map<Panel, Problem>();
+  static onFault: (fault: Problem | undefined) => void = () => {};
 
   readonly root: HTMLElement;
   private readonly status: HTMLElement;
@@ -25,6 +26,7 @@ export class Panel {
     this.running?.abort();
     this.root.classList.add("stale");
     fill(this.status);
+    if (Panel.faults.delete(this)) Panel.onFault([...Panel.faults.values()][0]);
   }
 
   /** Marks what the panel shows as current. */
@@ -74,12 +76,15 @@ export class Panel {
   }
 
   private complain(problem: Problem, remedy?: HTMLElement): void {
-    const place = problem.location ? `Line ${problem.location.line}: ` : "";
-    const notes = problem.notes.map((note) => make("p", "small", note));
-    const cause = make("p", "sentence", make("strong", "", place + problem.message));
-    const alert = make("div", "problem", make("div", "", cause, ...notes), remedy);
-    alert.role = "alert";
-    fill(this.status, alert);
-    Panel.onProblem(problem);
+    if (!problem.location) return fill(this.status, explain(problem, remedy));
+    fill(this.status, make("div", "working blocked", `Stopped at line ${problem.location.line} of the rules.`));
+    Panel.faults.set(this, problem);
+    Panel.onFault([...Panel.faults.values()][0]);
   }
+}
+
+export function explain({ location, message, notes }: Problem, remedy?: HTMLElement): HTMLElement {
+  const cause = make("p", "sentence", make("strong", "", location && `Line ${location.line}: `, message));
+  const words = make("div", "", cause, ...notes.map((note) => make("p", "small", note)));
+  return Object.assign(make("div", "problem", words, remedy), { role: "alert" });
 }

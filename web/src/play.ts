@@ -1,6 +1,7 @@
 /** A game against the engine. */
 
-import type { Action, Hint, Setup, Turn } from "./api";
+import type { Action, Boards, Choice, Hint, Setup, Turn } from "./api";
+import { drawBoards } from "./board";
 import { button, fill, make } from "./dom";
 import { Panel } from "./panel";
 import type { TableView } from "./table";
@@ -18,6 +19,8 @@ export interface Match {
 export class Play {
   private readonly panel = new Panel("#play");
   private turns: Turn[] = [];
+  /** The user typed their last move, and so will want to type the next. */
+  private isTyping = false;
 
   constructor(private readonly table: TableView) {}
 
@@ -34,6 +37,7 @@ export class Play {
   }
 
   private async act(match: Match, action: Action): Promise<void> {
+    if (!("engine" in action)) this.isTyping = "typed" in action;
     const turn = await this.panel.ask("play", { setup: match.setup, action }, () => this.act(match, action));
     if (!turn) return this.panel.settle();
     turn.state.repeated = this.turns.some(
@@ -63,8 +67,12 @@ export class Play {
 
   private show(match: Match, turn: Turn, hint?: Hint): void {
     const canMove = !turn.ending && isUsers(match, turn);
-    const offer = (label: string, choice: object) =>
-      button(label, () => void this.act(match, { listed: [turn.state, choice] }), "chip");
+    const offer = (label: string, choice: Choice, boards?: Boards) =>
+      button(
+        boards ? drawBoards(boards, label) : label,
+        () => void this.act(match, { listed: [turn.state, choice] }),
+        "chip",
+      );
     const hinter = Object.assign(
       button("Hint", () => void this.hint(match, turn)),
       { disabled: !canMove },
@@ -85,9 +93,7 @@ export class Play {
     fill(
       this.panel.content,
       make("div", "row", headline, make("div", "row push", hinter, undoer, closer)),
-      turn.boards.length
-        ? make("div", "row", ...turn.boards.map((rows) => make("pre", "code board", rows.join("\n"))))
-        : make("p", "now", turn.text),
+      turn.boards ? drawBoards(turn.boards, turn.text, "now") : make("p", "now", turn.text),
       turn.state.repeated && make("p", "small", "This position has come up before; endless play is a draw."),
       hint &&
         make("div", "row hint", make("span", "small", hint.text), hint.choice && offer(hint.label ?? "", hint.choice)),
@@ -95,12 +101,13 @@ export class Play {
         make(
           "div",
           "row chips moves",
-          ...turn.moves.map(({ label, choice }) => offer(label, choice)),
+          ...turn.moves.map(({ label, choice, boards }) => offer(label, choice, boards)),
           this.typist(match, turn),
         ),
       log.length > 0 && history,
     );
     history.scrollTop = history.scrollHeight;
+    if (this.isTyping) this.panel.content.querySelector("input")?.focus();
     this.table.mark(turn.text);
   }
 

@@ -1,6 +1,7 @@
 /** One position: who wins, by which moves, and the ways into play and to its move graph. */
 
 import type { Setup, Solution } from "./api";
+import { drawBoards } from "./board";
 import { button, fill, find, make, swatch } from "./dom";
 import { Panel } from "./panel";
 import { Play } from "./play";
@@ -42,16 +43,19 @@ export class Position {
         solution.text,
         solution.moves.flatMap(({ reaches }) => reaches ?? []),
       );
-    const start = (label: string, userIsLeft: boolean, leftStarts: boolean, className = "") => {
-      const match = { setup, position, userIsLeft, leftStarts, partisan: solution.partisan, onEnd: mark };
-      return button(label, () => void this.play.start(match), className);
+    const side = make("select", "", ...["Left", "Right"].map((name) => make("option", "", `As ${name}`)));
+    side.ariaLabel = "Your side";
+    side.hidden = !solution.partisan;
+    const start = (isFirst: boolean) => {
+      const userIsLeft = side.selectedIndex === 0;
+      const leftStarts = userIsLeft === isFirst;
+      void this.play.start({ setup, position, userIsLeft, leftStarts, partisan: solution.partisan, onEnd: mark });
     };
-    const starters = solution.partisan
-      ? [start("Play Left, first", true, true, "primary"), start("second", true, false)].concat([
-          start("Play Right, first", false, false, "primary"),
-          start("second", false, true),
-        ])
-      : [start("Play first", true, true, "primary"), start("Play second", false, true)];
+    const starters = [
+      side,
+      button("Play first", () => start(true), "primary"),
+      button("Play second", () => start(false)),
+    ];
     fill(this.panel.content, ...describe(solution, make("div", "row push", ...starters)));
     mark();
     this.details.ontoggle = () => void this.draw(setup, position);
@@ -72,9 +76,10 @@ export class Position {
 
 function describe(solution: Solution, starters: HTMLElement): HTMLElement[] {
   const { colour, complete, evidence, headline, moves, warnings, worth } = solution;
-  const chips = moves.map(({ label, description }) =>
-    Object.assign(make("span", "chip", label), { title: description ?? "" }),
-  );
+  const chips = moves.map(({ label, boards, side, description }) => {
+    const chip = boards ? make("span", "chip row", side, drawBoards(boards, label)) : make("span", "chip", label);
+    return Object.assign(chip, { title: description ?? "" });
+  });
   const heading = make("span", "small", complete ? "Winning moves" : "Some winning moves");
   return [
     make("div", "row", swatch(colour), make("p", "lead", headline), worth && make("span", "badge", worth), starters),

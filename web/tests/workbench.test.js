@@ -80,7 +80,7 @@ scenario("the table and the formula follow the rules and their parameters", asyn
 
 scenario("an error is underlined in place until it is mended", async (page) => {
   await write(page, "def moves(n):\n    yield len('🂡🂢') + stones\n");
-  await see(page, "#rules [role=alert], #table [role=alert]", "Line 2");
+  await see(page, "#fault", "Line 2");
   assert.equal(await page.locator(".cm-lintRange-error").textContent(), "stones");
   await write(page, TAKE);
   await see(page, "#legend", "1 to 3");
@@ -114,10 +114,13 @@ scenario("a click shows the winning moves, and the game is played to its end", a
   await press(page, "Hint");
   await see(page, "#play .hint", "you win in 5 moves");
   await press(page, "11 → 8");
-  for (const heap of ["4", "0"]) {
+  for (const [now, heap] of /** @type {const} */ ([
+    [/^[567]$/, "4"],
+    [/^[123]$/, "0"],
+  ])) {
+    await see(page, "#play .now", now);
     await page.getByLabel("The position that your move leaves").fill(heap);
     await page.keyboard.press("Enter");
-    await see(page, "#play li", new RegExp(`You: . → ${heap}`));
   }
   await see(page, "#play [role=status]", "You win");
 });
@@ -153,7 +156,7 @@ scenario("text from the rules stays text", async (page) => {
     page,
     `NAME = "${markup}"\ndef moves(n):\n    assert n != 3, NAME\n    return [NAME] if n == 22 else []\n`,
   );
-  await see(page, "#table [role=alert]", markup);
+  await see(page, "#fault", markup);
   await see(page, "#position .chips", markup);
   await page.getByText("Move graph").click();
   await page.locator("#graph img").evaluate((/** @type {HTMLImageElement} */ image) => image.decode());

@@ -182,10 +182,10 @@ fn score_overflow() -> Error {
 }
 
 /// The rows of a position that is a board, such as `..#|...`.
-pub(crate) fn board(part: &Literal) -> Option<Vec<String>> {
+pub(crate) fn board(part: &Literal) -> Option<Vec<&str>> {
     let Literal::Str(text) = part else { return None };
     let rows: Vec<&str> = text.split('|').collect();
     let is_board = rows.len() > 1 && text.len() <= 2000 && text.bytes().all(|byte| byte.is_ascii_graphic());
-    let spaced = |row: &&str| row.chars().map(String::from).collect::<Vec<_>>().join(" ");
-    (is_board && rows.iter().all(|row| row.len() == rows[0].len())).then(|| rows.iter().map(spaced).collect())
+
+    (is_board && rows.iter().all(|row| row.len() == rows[0].len())).then_some(rows)
 }

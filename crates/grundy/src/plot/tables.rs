@@ -63,7 +63,7 @@ impl Table {
 
 pub fn plot(game: &Game, table: &Table, request: &PlotRequest, budget: &Budget) -> Result<Plot> {
     let (title, quantity) = (game.title(), table.quantity());
-    let subtitle = format!("The {quantity} of {}", table.extent());
+    let subtitle = format!("{}{}s for {}", quantity[..1].to_uppercase(), &quantity[1..], table.extent());
     let has_numbers = matches!(table.target(), "grundy" | "score");
     let grid = |scales| {
         let label = |at| table.worth(at).map(Worth::to_string).unwrap_or_default();

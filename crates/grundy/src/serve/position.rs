@@ -29,13 +29,15 @@ impl Position {
 
 pub fn solve(request: Position, budget: &Budget) -> Result<Value> {
     let (game, inputs) = request.read()?;
-    let solution = game.solve(&SolveRequest::new(inputs), budget)?;
+    let solution = game.solve(&SolveRequest::new(inputs.clone()), budget)?;
     let moves = solution.winning_moves.iter().take(LISTED).map(|found| {
         let side = found.side.map(|side| format!("{side}: ")).unwrap_or_default();
         let from = solution.parts.get(found.part).filter(|_| solution.parts.len() > 1);
         let from = from.map(|from| format!("{} ", shortened(from, 60))).unwrap_or_default();
         json!({
             "label": format!("{side}{from}→ {}", shortened(&found.to, 120)),
+        "boards": boards(found.to.parts()).filter(|_| solution.parts.len() == 1),
+        "side": found.side.map(|side| side.to_string()),
             "description": found.description,
             "reaches": (solution.parts.len() == 1).then(|| found.to.to_string()),
         })
@@ -54,7 +56,7 @@ pub fn solve(request: Position, budget: &Budget) -> Result<Value> {
         "complete": solution.winning_moves_complete && solution.winning_moves.len() <= LISTED,
         "warnings": solution.warnings,
         "partisan": Referee::new(&game, budget)?.features.partisan,
-        "text": Destination::Parts(solution.parts.clone()).to_string(),
+        "text": Destination::Parts(inputs).to_string(),
     }))
 }
 
@@ -143,6 +145,11 @@ impl Choice {
     }
 }
 
+/// The rows of each part, if they are all boards.
+fn boards(parts: &[Literal]) -> Option<Vec<Vec<&str>>> {
+    parts.iter().map(board).collect::<Option<_>>().filter(|_| (1..=LISTED).contains(&parts.len()))
+}
+
 fn label(chosen: &Move) -> String {
     chosen.to_string().replacen(" -> ", " → ", 1)
 }
@@ -167,12 +174,13 @@ pub fn play(request: Play, budget: &Budget) -> Result<Value> {
     let offer = |found: &Move| {
         let whole = label(found);
         let short = whole.split_once(" → ").filter(|_| game.position().len() == 1).map(|(_, to)| format!("→ {to}"));
-        json!({ "label": short.unwrap_or(whole), "choice": Choice::of(found) })
+        let boards = boards(found.to.parts()).filter(|_| short.is_some());
+        json!({ "label": short.unwrap_or(whole), "boards": boards, "choice": Choice::of(found) })
     };
     Ok(json!({
         "state": State::of(&game),
         "text": Destination::Parts(game.position().to_vec()).to_string(),
-        "boards": game.position().iter().take(LISTED).filter_map(board).collect::<Vec<_>>(),
+        "boards": boards(game.position()),
         "made": made.as_ref().map(label),
         "moves": list.moves.iter().map(offer).collect::<Vec<_>>(),
         "complete": list.complete,

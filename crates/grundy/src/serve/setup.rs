@@ -53,7 +53,11 @@ pub fn examples() -> Value {
     let example = |listing: games::Listing| {
         let words = shlex::split(listing.example).unwrap_or_default();
         let inputs = words.iter().take_while(|word| !word.starts_with("--")).map(String::as_str);
-        let settings = words.windows(2).filter(|pair| pair[0] == "--set").filter_map(|pair| pair[1].split_once('='));
+        let settings = words.windows(2).filter_map(|pair| match pair[0].as_str() {
+            "--set" => pair[1].split_once('='),
+            "--edges" => Some(("EDGES", pair[1].as_str())),
+            _ => None,
+        });
         json!({
             "name": listing.name,
             "summary": listing.summary,

@@ -1,6 +1,7 @@
 //! The table as the page draws it: cells with their inputs, and a palette.
 
 use std::collections::HashMap;
+use std::time::Duration;
 
 use grundy_core::text::grouped;
 use grundy_core::{Inputs, Rules};
@@ -10,11 +11,15 @@ use serde_json::{Value, json};
 
 use super::setup::Setup;
 use crate::cli::bounds;
-use crate::{Budget, Error, ErrorKind, Game, Result, Shape, Table, TableRequest, Worth};
+use crate::{Budget, Error, ErrorKind, Game, Literal, Result, Shape, Table, TableRequest, Worth};
 
 /// The most cells that the page draws, and the most inputs that it lists.
 const MAX_CELLS: usize = 100_000;
 const MAX_LISTED: usize = 2000;
+
+/// A table without bounds grows for this long, and a list up to this length.
+const GROWTH_TIME: Duration = Duration::from_secs(1);
+const MODEST_LIST: usize = 130;
 
 #[derive(Deserialize)]
 pub struct Request {
@@ -28,14 +33,10 @@ pub struct Request {
 
 pub fn table(request: Request, budget: &Budget) -> Result<Value> {
     let game = request.setup.game()?;
-    let mut rules = game.open(budget)?;
-    let to =
-        if request.to.trim().is_empty() { modest_bounds(&mut *rules, budget)? } else { bounds("Up to", &request.to)? };
-    if Inputs::new(&mut *rules, &[], &to, budget)?.count().is_some_and(|count| count > MAX_CELLS as u128) {
-        let error = Error::new(ErrorKind::Limit, format!("the page draws at most {} inputs", grouped(MAX_CELLS)));
-        return Err(error.with_note("`grundy plot` draws any number"));
-    }
-    let table = game.table(&TableRequest::new(to.clone()), budget)?;
+    let (to, table) = match request.to.trim() {
+        "" => modest_table(&game, budget)?,
+        to => tabulate(&game, bounds("Up to", to)?, budget)?,
+    };
     let scales = layout(&game, &table, request.columns.map(usize::from), budget)?;
     let count = scales.as_ref().map_or(MAX_LISTED, |[rows, columns]| rows.count * columns.count).min(table.len());
     let (mut palette, mut places) = (Vec::new(), HashMap::new());
@@ -60,27 +61,44 @@ pub fn table(request: Request, budget: &Budget) -> Result<Value> {
     }))
 }
 
-/// Bounds for a table that is quick to compute and fits the page.
-fn modest_bounds(rules: &mut dyn Rules, budget: &Budget) -> Result<Vec<i64>> {
-    if rules.examples(0, 0, budget)?.is_some() {
-        let mut size = 1;
-        while size < 6 && rules.examples(size + 1, 100, budget)?.is_some_and(|examples| examples.len() < 100) {
-            size += 1;
-        }
-        return Ok(vec![size.cast_signed()]);
+fn tabulate(game: &Game, to: Vec<i64>, budget: &Budget) -> Result<(Vec<i64>, Table)> {
+    let inputs = Inputs::new(&mut *game.open(budget)?, &[], &to, budget)?;
+    if inputs.count().is_some_and(|count| count > MAX_CELLS as u128) {
+        let error = Error::new(ErrorKind::Limit, format!("the page draws at most {} inputs", grouped(MAX_CELLS)));
+        return Err(error.with_note("`grundy plot` draws any number"));
     }
-    let required = rules.parameters().into_iter().filter(|parameter| parameter.default.is_none());
-    let is_partisan = rules.features().partisan;
-    Ok(match required.map(|parameter| parameter.shape).collect::<Vec<_>>()[..] {
-        [Shape::Int] => vec![if is_partisan || rules.features().scoring { 39 } else { 239 }],
-        [Shape::Int, Shape::Int] => {
-            if is_partisan {
-                vec![8, 8]
-            } else {
-                vec![15, 27]
+    Ok((to.clone(), game.table(&TableRequest::new(to), budget)?))
+}
+
+/// The largest of a few tables that is quick to compute and fits the page, with its bounds.
+fn modest_table(game: &Game, budget: &Budget) -> Result<(Vec<i64>, Table)> {
+    let ladder = ladder(&mut *game.open(budget)?, budget)?;
+    let mut best = tabulate(game, ladder[0].to_vec(), budget)?;
+    let growth = budget.slice(GROWTH_TIME);
+    for to in &ladder[1..] {
+        match tabulate(game, to.to_vec(), &growth) {
+            Ok((to, table))
+                if table.warnings().is_empty() && (table.scales().len() == to.len() || table.len() <= MODEST_LIST) =>
+            {
+                best = (to, table);
             }
+            Err(error) if !error.is_limit() => return Err(error),
+            _ => break,
         }
-        _ => vec![3],
+    }
+    budget.check().map(|()| best)
+}
+
+/// Bounds to try, from the smallest.
+fn ladder(rules: &mut dyn Rules, budget: &Budget) -> Result<&'static [&'static [i64]]> {
+    // A board's `start(rows, columns=None)` wants both.
+    let is_wanted = |default: &Literal| rules.has_start() && *default == Literal::None;
+    let wanted = rules.parameters().into_iter().filter(|parameter| parameter.default.as_ref().is_none_or(is_wanted));
+    let shapes: Vec<Shape> = wanted.map(|parameter| parameter.shape).collect();
+    Ok(match (rules.examples(0, 0, budget)?, shapes.as_slice()) {
+        (None, [Shape::Int]) => &[&[11], &[23], &[59], &[239]],
+        (None, [Shape::Int, Shape::Int]) => &[&[2, 2], &[3, 3], &[4, 4], &[8, 8], &[15, 27]],
+        _ => &[&[1], &[2], &[3], &[4], &[5], &[6]],
     })
 }
 

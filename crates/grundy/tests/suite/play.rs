@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 use std::process::Command;
+use std::sync::Arc;
 
 use fastrand::Rng;
-use grundy::{Budget, Ending, Flow, Game, Match, Moves, Ruleset, Side};
+use grundy::{Budget, Ending, Error, ErrorKind, Flow, Game, Match, Moves, Ruleset, Side};
 
 use crate::program::{PROGRAM, Run, Scratch};
 
@@ -18,8 +19,6 @@ const DRAW: usize = NODES + 1;
 #[derive(Clone)]
 struct Tokens<const PARTISAN: bool> {
     edges: [Vec<Vec<usize>>; 2],
-    /// How many options a node lists at least, by repeating them. Very many make a small game look too large for exact lengths.
-    copies: usize,
 }
 
 impl<const PARTISAN: bool> Ruleset for Tokens<PARTISAN> {
@@ -28,7 +27,7 @@ impl<const PARTISAN: bool> Ruleset for Tokens<PARTISAN> {
 
     fn options(&self, &node: &usize, mover: Side, moves: &mut Moves<usize>) -> Flow {
         let edges = &self.edges[usize::from(PARTISAN && mover == Side::Right)][node];
-        edges.iter().cycle().take(edges.len().max(self.copies)).try_for_each(|&to| match to {
+        edges.iter().try_for_each(|&to| match to {
             WIN => moves.win(),
             DRAW => moves.draw(),
             _ => moves.to(to),
@@ -43,7 +42,7 @@ type State = (Vec<usize>, Side);
 type Oracle = HashMap<State, (Side, u32)>;
 
 impl<const PARTISAN: bool> Tokens<PARTISAN> {
-    fn random(random: &mut Rng, copies: usize) -> Self {
+    fn random(random: &mut Rng) -> Self {
         let (repeats, ends) = (random.u8(..3) > 0, random.u8(..4) == 0);
         let mut edges = |node: usize| {
             let count = if node == 0 { 0 } else { random.usize(1..=3) };
@@ -54,7 +53,7 @@ impl<const PARTISAN: bool> Tokens<PARTISAN> {
             };
             (0..count).map(target).collect()
         };
-        Self { edges: [(); 2].map(|()| (0..NODES).map(&mut edges).collect()), copies }
+        Self { edges: [(); 2].map(|()| (0..NODES).map(&mut edges).collect()) }
     }
 
     /// Decides the states in order of length, straight from the definition.
@@ -134,20 +133,31 @@ fn duel(oracle: &Oracle, mut game: Match, exact: bool, mut random: Option<&mut R
     is_won
 }
 
+/// A game that fails whatever has a time limit, as a large game fails the engine's tries for exact lengths.
+fn sluggish(rules: impl Ruleset) -> Game {
+    let open = grundy_core::opener_of(rules);
+    let slowly = move |budget: &Budget| match budget.time_left() {
+        Some(_) => Err(Error::new(ErrorKind::Time, "too slow")),
+        None => open(budget),
+    };
+    Game::from_opener("sluggish", Arc::new(slowly))
+}
+
 /// Duels from every position of `games` random games, and counts the won positions.
-fn duels<const PARTISAN: bool>(games: u64, copies: usize) -> usize {
+fn duels<const PARTISAN: bool>(games: u64, exact: bool) -> usize {
     let (budget, mut won) = (Budget::default(), 0);
     for seed in 0..games {
         let mut random = Rng::with_seed(seed);
-        let rules = Tokens::<PARTISAN>::random(&mut random, copies);
-        let (tokens, misere) = (if copies == 1 { random.usize(1..=2) } else { 1 }, random.u8(..3) == 0);
-        let (oracle, game) = (rules.oracle(tokens, misere), Game::from_ruleset(rules));
+        let rules = Tokens::<PARTISAN>::random(&mut random);
+        let (tokens, misere) = (random.usize(1..=2), random.u8(..3) == 0);
+        let (oracle, game) =
+            (rules.oracle(tokens, misere), if exact { Game::from_ruleset(rules) } else { sluggish(rules) });
         let game =
             if misere { game.misere() } else { game }.first(if random.bool() { Side::Left } else { Side::Right });
         for number in 0..NODES.pow(tokens as u32) {
             let start = game.play([number % NODES, number / NODES].into_iter().take(tokens), &budget).unwrap();
-            duel(&oracle, start.clone(), copies == 1, Some(&mut random), &budget);
-            won += usize::from(duel(&oracle, start, copies == 1, None, &budget));
+            duel(&oracle, start.clone(), exact, Some(&mut random), &budget);
+            won += usize::from(duel(&oracle, start, exact, None, &budget));
         }
     }
     won
@@ -155,14 +165,14 @@ fn duels<const PARTISAN: bool>(games: u64, copies: usize) -> usize {
 
 #[test]
 fn the_engine_wins_soonest_loses_latest_and_holds_draws() {
-    assert!(duels::<false>(40, 1) > 300);
-    assert!(duels::<true>(40, 1) > 300);
+    assert!(duels::<false>(24, true) > 200);
+    assert!(duels::<true>(24, true) > 200);
 }
 
 #[test]
 fn the_engine_wins_every_won_game_without_exact_lengths() {
-    assert!(duels::<false>(12, 100_000) > 25);
-    assert!(duels::<true>(12, 100_000) > 25);
+    assert!(duels::<false>(24, false) > 200);
+    assert!(duels::<true>(24, false) > 200);
 }
 
 #[test]

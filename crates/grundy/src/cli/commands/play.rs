@@ -125,7 +125,8 @@ impl Session {
         let parts = self.game.position();
         let mut text = format!("Position: {}\n", shortened(Destination::Parts(parts.to_vec()), 600));
         for part in parts.iter().take(SHORT_LIST) {
-            text.extend(crate::play::board(part).into_iter().flatten().map(|row| format!("    {row}\n")));
+            let spaced = |row: &str| format!("   {}\n", row.replace("", " ").trim_end());
+            text.extend(crate::play::board(part).into_iter().flatten().map(spaced));
         }
         if let Some(score) = self.game.score() {
             let ahead = (score >= 0) == (self.user == Side::Left) || score == 0;

@@ -16,7 +16,7 @@ use crate::{Budget, Error, Picture, PlotKind, PlotRequest, Result, Value};
   grundy plot wythoff --to 60,60 -o heatmap.svg
   grundy plot nim 1 2 3 -o graph.dot
   grundy plot tree-pruning 1-2,1-3,3-4,3-5,5-6
-  grundy plot domineering 3x4 --kind thermograph
+  grundy plot domineering 2x3 --kind thermograph
   grundy plot --value '{4|1||-1|-3}'")]
 pub struct Plot {
     /// A rule file, a name from `grundy list`, a take-and-break code, or subtract:1,4,5
