@@ -50,7 +50,7 @@ impl Drop for Verbose {
 }
 
 /// The parameters and conventions of a game.
-#[derive(Args, Clone)]
+#[derive(Args)]
 pub struct PlayArgs {
     /// Replace an upper-case constant of the rules
     #[arg(long = "set", value_name = "NAME=VALUE")]

@@ -13,7 +13,10 @@ pub(crate) use referee::Referee;
 
 use crate::{Budget, Destination, Error, Game, Literal, Result, Side};
 
-/// A move in a [`Match`]. It prints as `5 -> 2`.
+/// Moves in tuples of up to this many items are written out whole.
+const SHORT_TUPLE: usize = 7;
+
+/// A move in a [`Match`]. It prints as `5 -> 2`, or with `{:#}` as `-> 2`; in a long tuple, as what changes.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Move {
@@ -28,6 +31,21 @@ pub struct Move {
 }
 
 impl Move {
+    /// What the move does to a tuple that is too long to compare by eye, if it only removes or replaces items.
+    fn changes(&self) -> Option<String> {
+        let (before, [after]) = (self.from.items()?, self.to.parts()) else { return None };
+        let after = after.items().filter(|_| before.len() > SHORT_TUPLE)?;
+        if before.len() == after.len() {
+            let changed = before.iter().zip(after).enumerate().filter(|(_, (old, new))| old != new);
+            let changes: Vec<String> = changed.map(|(at, (old, new))| format!("[{at}] {old} -> {new}")).collect();
+            return (1..=3).contains(&changes.len()).then(|| changes.join(", "));
+        }
+        let mut kept = after.iter().peekable();
+        let removed: Vec<String> =
+            before.iter().filter(|item| kept.next_if_eq(item).is_none()).map(Literal::to_string).collect();
+        kept.next().is_none().then(|| format!("remove {}", removed.join(", ")))
+    }
+
     /// The parts after this move is made in `parts`, or `None` if it ends the game.
     pub(crate) fn after(&self, parts: &[Literal]) -> Option<Vec<Literal>> {
         let Destination::Parts(new) = &self.to else { return None };
@@ -37,7 +55,11 @@ impl Move {
 
 impl fmt::Display for Move {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(out, "{} -> {}", shortened(&self.from, 200), shortened(&self.to, 200))?;
+        match self.changes() {
+            Some(changes) => out.write_str(&shortened(changes, 100))?,
+            None if out.alternate() => write!(out, "-> {}", shortened(&self.to, 200))?,
+            None => write!(out, "{} -> {}", shortened(&self.from, 200), shortened(&self.to, 200))?,
+        }
         self.points.map_or(Ok(()), |points| write!(out, ", scoring {points}"))
     }
 }

@@ -34,8 +34,12 @@ pub fn solve(request: Position, budget: &Budget) -> Result<Value> {
         let side = found.side.map(|side| format!("{side}: ")).unwrap_or_default();
         let from = solution.parts.get(found.part).filter(|_| solution.parts.len() > 1);
         let from = from.map(|from| format!("{} ", shortened(from, 60))).unwrap_or_default();
+        let words = match (format!("{from}→ {}", found.to), &found.description) {
+            (whole, Some(description)) if whole.len() > 60 => description.clone(),
+            (whole, _) => shortened(whole, 200),
+        };
         json!({
-            "label": format!("{side}{from}→ {}", shortened(&found.to, 120)),
+            "label": format!("{side}{words}"),
         "boards": boards(found.to.parts()).filter(|_| solution.parts.len() == 1),
         "side": found.side.map(|side| side.to_string()),
             "description": found.description,
@@ -172,10 +176,10 @@ pub fn play(request: Play, budget: &Budget) -> Result<Value> {
     made.iter().try_for_each(|chosen| game.make(chosen, budget))?;
     let list = game.moves(LISTED, budget)?;
     let offer = |found: &Move| {
-        let whole = label(found);
-        let short = whole.split_once(" → ").filter(|_| game.position().len() == 1).map(|(_, to)| format!("→ {to}"));
-        let boards = boards(found.to.parts()).filter(|_| short.is_some());
-        json!({ "label": short.unwrap_or(whole), "boards": boards, "choice": Choice::of(found) })
+        let is_alone = game.position().len() == 1;
+        let words = if is_alone { format!("{found:#}").replacen("->", "→", 1) } else { label(found) };
+        let boards = boards(found.to.parts()).filter(|_| is_alone);
+        json!({ "label": words, "boards": boards, "choice": Choice::of(found) })
     };
     Ok(json!({
         "state": State::of(&game),

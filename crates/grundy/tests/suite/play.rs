@@ -223,6 +223,17 @@ fn typed_moves_are_checked_at_any_size() {
     assert_eq!(find("0.77", &["10**9"], "123456789 876543200"), None);
 }
 
+#[test]
+fn a_move_in_a_long_tuple_prints_what_changes() {
+    let budget = Budget::default();
+    let first = |name: &str, input: &str| {
+        let game = Game::named(name).unwrap();
+        game.play([game.input(input).unwrap()], &budget).unwrap().moves(100, &budget).unwrap().moves[0].to_string()
+    };
+    assert_eq!(first("tree-pruning", "1-2,2-3,1-4,1-5,1-6,1-7,1-8,1-9"), "remove (1, 2), (2, 3)");
+    assert_eq!(first("staircase", "0,0,0,0,0,0,5,1"), "[5] 0 -> 1, [6] 5 -> 4");
+}
+
 fn session(arguments: &[&str], commands: &str) -> Run {
     Run::of(Command::new(PROGRAM).arg("play").args(arguments), commands.as_bytes())
 }

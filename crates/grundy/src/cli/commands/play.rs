@@ -10,7 +10,7 @@ use crate::solve::invalid_inputs;
 use crate::{Advice, Destination, Ending, Error, Match, Move, Result, Side};
 
 /// How many moves are listed at first, and by `moves`.
-const SHORT_LIST: usize = 24;
+const SHORT_LIST: usize = 36;
 const LONG_LIST: usize = 1000;
 
 const HELP: &str = "\
@@ -141,7 +141,9 @@ impl Session {
     fn list(&mut self, limit: usize) -> Result<Next, Failure> {
         let list = self.limits.run(|budget| self.game.moves(limit, budget))?;
         let width = list.moves.len().to_string().len();
-        let items = list.moves.iter().enumerate().map(|(at, found)| format!("  {:>width$}) {found}", at + 1));
+        let words =
+            |found: &Move| if self.game.position().len() == 1 { format!("{found:#}") } else { found.to_string() };
+        let items = list.moves.iter().enumerate().map(|(at, found)| format!("  {:>width$}) {}", at + 1, words(found)));
         let items: Vec<String> = items.collect();
         let widest = items.iter().map(|item| item.chars().count() + 2).max().unwrap_or(1);
         let mut text = String::new();
@@ -198,7 +200,8 @@ impl Session {
 
     fn chosen(&self, line: &str) -> Result<Move> {
         if !line.bytes().all(|byte| byte.is_ascii_digit()) {
-            return self.limits.run(|budget| self.game.find(line.strip_prefix("to ").unwrap_or(line), budget));
+            let found = self.limits.run(|budget| self.game.find(line.strip_prefix("to ").unwrap_or(line), budget));
+            return found.map_err(|error| error.with_note("`help` lists what you can type"));
         }
         let listed = line.parse::<usize>().ok().and_then(|number| self.listed.get(number.checked_sub(1)?));
         listed.cloned().ok_or_else(|| {

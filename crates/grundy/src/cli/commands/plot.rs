@@ -1,31 +1,32 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
+use clap::builder::ArgPredicate;
 use grundy_plot::Terminal;
 
-use crate::cli::arguments::{self, GameArgs, PlayArgs};
+use crate::cli::arguments::{self, GameArgs};
 use crate::cli::limits::Limits;
 use crate::cli::{Status, output};
 use crate::{Budget, Error, Picture, PlotKind, PlotRequest, Result, Value};
 
 /// A picture of a range of inputs, or of a position
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
+#[command(
+    mut_arg("game", optional_beside_value),
+    after_help = "Examples:
   grundy plot 0.16 --to 1e7 -o sequence.png
   grundy plot kayles --to 179 --columns 12
   grundy plot wythoff --to 60,60 -o heatmap.svg
   grundy plot nim 1 2 3 -o graph.dot
   grundy plot tree-pruning 1-2,1-3,3-4,3-5,5-6
   grundy plot domineering 2x3 --kind thermograph
-  grundy plot --value '{4|1||-1|-3}'")]
+  grundy plot --value '{4|1||-1|-3}'"
+)]
 pub struct Plot {
-    /// A rule file, a name from `grundy list`, a take-and-break code, or subtract:1,4,5
-    #[arg(value_name = "GAME", value_hint = clap::ValueHint::FilePath, required_unless_present = "value")]
-    game: Option<String>,
     #[command(flatten)]
-    play: PlayArgs,
+    game: GameArgs,
     /// The position to draw; several inputs make a sum
-    #[arg(value_name = "INPUT", allow_negative_numbers = true)]
+    #[arg(value_name = "INPUT", index = 2, allow_negative_numbers = true)]
     inputs: Vec<String>,
     /// The last input of the range to draw: a bound for each integer
     #[arg(long, value_name = "N[,M]", allow_hyphen_values = true)]
@@ -53,6 +54,14 @@ pub struct Plot {
     format: Option<Format>,
     #[command(flatten)]
     limits: Limits,
+}
+
+fn optional_beside_value(game: clap::Arg) -> clap::Arg {
+    game.index(1).required(false).required_unless_present("value").default_value_if(
+        "value",
+        ArgPredicate::IsPresent,
+        "",
+    )
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -119,8 +128,7 @@ impl Plot {
         if let Some(text) = &self.value {
             return Picture::thermograph(&Value::try_parse(text, budget)?, budget);
         }
-        let named = GameArgs { game: self.game.clone().unwrap_or_default(), play: self.play.clone() };
-        let (game, inputs) = named.load_with_inputs(&self.inputs)?;
+        let (game, inputs) = self.game.load_with_inputs(&self.inputs)?;
         let kind = self.kind.map(|kind| match kind {
             Kind::Sequence => PlotKind::Sequence,
             Kind::Folded => PlotKind::Folded,
