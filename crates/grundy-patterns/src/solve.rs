@@ -12,11 +12,14 @@ use grundy_core::{
 
 use crate::formula::{Evaluator, Formula, Quantity, WINS_AT_ONCE};
 use crate::guess::Pattern;
-use crate::subject::Subject;
 use crate::subject::step::{ENDS, Step, add_values, has_negative};
+use crate::subject::{Subject, Wish};
 
 /// The most options of one part that are looked through, unless all moves are asked for.
-const MOST_OPTIONS: usize = 200_000;
+const MOST_OPTIONS: usize = 100_000;
+
+/// The most destinations, for each way to change a position, that the rules are asked about.
+const MOST_GOALS: usize = 40;
 
 /// The time for finding moves, unless all are asked for.
 const TIME_FOR_MOVES: Duration = Duration::from_secs(2);
@@ -108,12 +111,12 @@ impl Subject {
                 let own = (parts.len() == 1).then_some(total);
                 let own = own.or_else(|| self.value_of(formula, part, &mut Evaluator::quick(), budget));
                 let Some(own) = own else { return Ok(()) };
-                let wins = |worth| if grundy { worth == ENDS || total > 0 && worth == own ^ total } else { worth > 0 };
                 let listing = match by_part.entry(part) {
                     Entry::Occupied(known) => known.into_mut(),
                     Entry::Vacant(new) => {
-                        let limit = moves.most_options.div_ceil(parts.len().min(100));
-                        new.insert(self.listing(formula, step, part, limit, wins, budget)?)
+                        let most = moves.most_options.div_ceil(parts.len().min(100));
+                        let worth = if grundy { add_values(own, total) } else { 1 };
+                        new.insert(self.listing(formula, part, Wish { step, own, worth, most }, budget)?)
                     }
                 };
                 if step.allows(own, &listing.worths, listing.all) == Some(false) {
@@ -128,27 +131,28 @@ impl Subject {
         Ok(())
     }
 
-    /// Values about `limit` options of a part, and keeps those whose worth `wins`.
-    fn listing(
-        &mut self,
-        formula: &Formula,
-        step: Step,
-        part: &[u64],
-        limit: usize,
-        wins: impl Fn(i128) -> bool,
-        budget: &Budget,
-    ) -> Result<Listing> {
+    /// Values the options of a part, and keeps those that win. Of more than `wish.most`, it values a sample
+    /// and those that the formula points to.
+    fn listing(&mut self, formula: &Formula, part: &[u64], wish: Wish, budget: &Budget) -> Result<Listing> {
         let (mut options, mut evaluator, mut seen) = (Options::new(budget), Evaluator::quick(), HashSet::default());
-        let all = self.solver.rules().sample(part, step.mover, limit, 0, &mut options, budget)?;
+        let (step, mut listed) = (wish.step, Options::new(budget));
+        let all = self.solver.rules().sample(part, step.mover, wish.most, 0, &mut listed, budget)?;
+        if !all {
+            self.options_worth(formula, part, Wish { most: MOST_GOALS, ..wish }, &mut options, budget)?;
+        }
+        let wins = |worth: i128| match formula.quantity {
+            Quantity::Grundy => worth == ENDS || worth == wish.worth && worth != wish.own && worth >= 0,
+            _ => worth > 0,
+        };
         let mut listing = Listing { worths: Vec::new(), winning: Vec::new(), all };
-        for choice in options.iter() {
+        for choice in options.iter().chain(listed.iter()) {
             if budget.check().is_err() {
                 return Ok(Listing { all: false, ..listing });
             }
             let worth = step.worth(choice, |part| self.value_of(formula, part, &mut evaluator, budget));
             listing.all &= worth.is_some();
             listing.worths.extend(worth);
-            if worth.is_some_and(&wins) && seen.insert(unordered(choice.to)) {
+            if worth.is_some_and(wins) && seen.insert(unordered(choice.to)) {
                 listing.winning.push(destination(choice.to));
             }
         }

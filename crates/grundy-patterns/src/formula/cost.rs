@@ -36,8 +36,8 @@ impl List {
 }
 
 impl Op {
-    fn cost(self) -> usize {
-        1 + usize::from(matches!(self, Self::Gcd | Self::BitAnd | Self::BitOr))
+    pub fn cost(self) -> usize {
+        1 + usize::from(matches!(self, Self::Gcd | Self::Xor | Self::BitAnd | Self::BitOr))
     }
 }
 

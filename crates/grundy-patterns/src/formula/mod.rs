@@ -68,7 +68,7 @@ impl Formula {
     }
 
     pub(crate) fn value(&self, arguments: &[Value], evaluator: &mut Evaluator, budget: &Budget) -> Result<i128> {
-        if let Some(limit) = self.limit.filter(|&limit| arguments[0].magnitude() > limit) {
+        if let Some(limit) = self.limit.filter(|&limit| arguments[0].int() > Some(limit)) {
             return Err(Error::new(ErrorKind::Limit, format!("the pattern was only followed up to {limit}")));
         }
         evaluator.value(&self.body, arguments).or_else(|fault| {

@@ -57,17 +57,6 @@ impl Value {
     pub fn grid(&self) -> Option<&[Vec<i128>]> {
         if let Self::Grid(rows) = self { Some(rows) } else { None }
     }
-
-    /// The largest magnitude among its integers.
-    pub fn magnitude(&self) -> i128 {
-        let largest = |items: &[i128]| items.iter().map(|item| item.saturating_abs()).max().unwrap_or(0);
-        match self {
-            Self::Int(value) => value.saturating_abs(),
-            Self::List(items) => largest(items),
-            Self::Grid(rows) => rows.iter().map(|row| largest(row)).max().unwrap_or(0),
-            Self::Opaque => 0,
-        }
-    }
 }
 
 /// How an argument is read.

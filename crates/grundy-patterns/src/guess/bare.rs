@@ -43,8 +43,7 @@ fn search(findings: &mut Findings, origin: i64, terms: &Terms, budget: &Budget) 
             let mut formula = fit.into_formula(Signature::of_integer("n"), Quantity::Term, false);
             if let Some(at) = first_miss(&formula, terms) {
                 let (pattern, input) = (formula.summary, (i128::from(origin) + at as i128).into());
-                let new = findings.refuted.iter().all(|earlier| earlier.pattern != pattern);
-                findings.refuted.extend(new.then_some(Refutation { pattern, input }));
+                findings.note_refuted(Refutation { pattern, input });
                 continue;
             }
             if origin != 0 {

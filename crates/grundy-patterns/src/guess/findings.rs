@@ -24,6 +24,14 @@ pub struct Pattern {
 }
 
 impl Pattern {
+    /// Records that the formula gives a table of `searched` values, those it was fitted to among them.
+    pub(super) fn held_on(&mut self, searched: usize) {
+        self.tests.held_out = searched as u64 - self.tests.fitted;
+        if matches!(self.evidence, Evidence::Conjectured { .. }) {
+            self.evidence = self.tests.evidence(true);
+        }
+    }
+
     /// The evidence for an answer that rests on this pattern, which it names.
     pub fn evidence_of_use(&self) -> Evidence {
         match &self.evidence {
@@ -167,6 +175,13 @@ pub struct Findings {
 }
 
 impl Findings {
+    /// Records a false pattern, unless one of its kind, or one that fails at the same input, is listed.
+    pub(super) fn note_refuted(&mut self, new: Refutation) {
+        if self.refuted.iter().all(|earlier| earlier.pattern != new.pattern && earlier.input != new.input) {
+            self.refuted.push(new);
+        }
+    }
+
     pub(super) fn note_tried(&mut self, classes: &[&'static str]) {
         for class in classes {
             if !self.tried.contains(class) {

@@ -1,11 +1,11 @@
 //! The guess for a game of one integer: ever longer tables, each half shown to the finders.
 
-use grundy_core::{Evidence, Flow, Outcome, Result};
+use grundy_core::{Flow, Outcome, Result};
 
-use super::{Guess, Pattern, Seen, Tests, WELL_PROBED, sequence_fits};
+use super::{Guess, Pattern, Seen, WELL_PROBED, sequence_fits};
 use crate::fit::Fit;
-use crate::formula::{Evaluator, Formula, Quantity, WINS_AT_ONCE};
-use crate::sequence::{self, Terms};
+use crate::formula::{Evaluator, Formula, Quantity, Tally, WINS_AT_ONCE};
+use crate::sequence::{self, Terms, periodic};
 use crate::subject::{Found, Heaps, Probed};
 use crate::synthesis::{self, Effort};
 
@@ -56,7 +56,7 @@ impl Guess<'_> {
                 let effort = if last && length <= 1 << 14 { Effort::Thorough } else { effort };
                 self.findings.note_tried(&sequence::CLASSES);
                 self.findings.note_tried(&synthesis::CLASSES[..1]);
-                let mut found = false;
+                let mut found = self.prove_period(quantity, shown, heaps)?;
                 for effort in [Effort::Glance].into_iter().chain((effort > Effort::Glance).then_some(effort)) {
                     found = found || {
                         let fits = sequence_fits(&terms[..shown], effort, &self.hints, self.budget)?;
@@ -65,8 +65,8 @@ impl Guess<'_> {
                 }
                 if !found && (last || length >= 1 << 12) && !followed.contains(&quantity) {
                     followed.push(quantity);
-                    let fit = self.subject.follow_runs(&terms, quantity, self.share(50), self.budget)?;
-                    found = self.accept_any(fit.into_iter().collect(), quantity, terms.len(), heaps)?;
+                    let fit = self.subject.follow_runs(&terms[..shown], quantity, self.share(50), self.budget)?;
+                    found = self.accept_any(fit.into_iter().collect(), quantity, shown, heaps)?;
                 }
                 if found && (quantity != Quantity::Outcome || self.quantities().is_empty()) {
                     return Ok(());
@@ -86,16 +86,42 @@ impl Guess<'_> {
         (quantity != Quantity::Grundy || self.aim.for_sums || !ends_late).then_some(terms)
     }
 
+    /// Keeps the period of the first `shown` heaps, if the rules are regular enough to prove it. Returns whether it did.
+    fn prove_period(&mut self, quantity: Quantity, shown: usize, heaps: &mut Heaps) -> Result<bool> {
+        let regularity =
+            self.subject.solver.rules().regularity(self.budget).filter(|_| self.subject.solver.first().is_none());
+        let (Some(regularity), Some(terms)) = (regularity, heaps.terms(quantity)) else { return Ok(false) };
+        let Some(fit) = periodic::find(&terms[..shown], self.budget)? else { return Ok(false) };
+        let Some(Tally::Periodic { head, cycle }) = &fit.tally else { return Ok(false) };
+        let (preperiod, period) =
+            (head.len().max(terms.iter().rposition(Option::is_none).map_or(0, |hole| hole + 1)), cycle.len());
+        let needed = regularity.heaps_needed(preperiod as u64, period as u64);
+        let formula = fit.into_formula(self.subject.signature.clone(), quantity, has_draws(heaps));
+        if needed > 16 * terms.len().max(1 << 10) as u128 || !self.agrees(&formula, heaps) {
+            return Ok(false);
+        }
+        heaps.grow(self.subject, needed as usize, self.brief(10), self.budget)?;
+        let valued = heaps.found[preperiod..].iter().take_while(|found| found.is_some()).count();
+        let proof = regularity.proof(
+            preperiod as u64,
+            period as u64,
+            (preperiod + valued) as u64,
+            quantity == Quantity::Grundy,
+        );
+        let Some(evidence) = proof.filter(|_| self.agrees(&formula, heaps)) else { return Ok(false) };
+        // The proof needs no more, but a count must know whether large heaps are valid.
+        let Some(probed) = self.probe(&formula, 2 * heaps.found.len() as i128)? else { return Ok(false) };
+        self.keep(formula, Some(evidence), heaps.found[..shown].iter().flatten().count(), &probed);
+        Ok(true)
+    }
+
     /// Keeps the first fit that survives. Returns whether one did.
     fn accept_any(&mut self, fits: Vec<Fit>, quantity: Quantity, shown: usize, heaps: &mut Heaps) -> Result<bool> {
-        let draws = heaps.found.iter().flatten().any(|found| found.outcome == Outcome::Draw);
+        let draws = has_draws(heaps);
         for fit in fits {
             let Some(formula) = self.untested(fit, quantity, draws) else { continue };
             if let Some(probed) = self.survives(&formula, shown, heaps)? {
-                let fitted = heaps.found[..shown].iter().flatten().count();
-                let tests = Tests::new(fitted, fitted, &probed);
-                self.findings.pattern =
-                    Some(Pattern { formula, evidence: Evidence::Searched, tests, valid_from: None });
+                self.keep(formula, None, heaps.found[..shown].iter().flatten().count(), &probed);
                 return Ok(true);
             }
         }
@@ -130,8 +156,7 @@ impl Guess<'_> {
         if pattern.formula.quantity == Quantity::Outcome && !self.agrees(&pattern.formula, heaps) {
             return None;
         }
-        pattern.tests.held_out = heaps.found.iter().flatten().count() as u64 - pattern.tests.fitted;
-        pattern.evidence = pattern.tests.evidence(true);
+        pattern.held_on(heaps.found.iter().flatten().count());
         let first = heaps.found.iter().take_while(|found| found.is_none()).count();
         let rest_valid = heaps.found[first..].iter().all(Option::is_some) && !self.subject.met_invalid;
         Some(Pattern { valid_from: rest_valid.then_some(first as u64), ..pattern })
@@ -142,4 +167,8 @@ impl Guess<'_> {
 pub fn first_miss(formula: &Formula, terms: &Terms) -> Option<usize> {
     let sieved = if formula.uses_primes() { terms.len().try_into().unwrap_or(u32::MAX) } else { 0 };
     sequence::misses(&formula.body, terms, &mut Evaluator::quick().with_sieve(sieved)).next().map(|(at, _)| at)
+}
+
+fn has_draws(heaps: &Heaps) -> bool {
+    heaps.found.iter().flatten().any(|found| found.outcome == Outcome::Draw)
 }

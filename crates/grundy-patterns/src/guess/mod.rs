@@ -10,7 +10,7 @@ use std::time::Duration;
 pub use bare::{guess_sequence, proved_period};
 pub use findings::{Findings, Pattern, Refutation, Seen, Tests};
 use foldhash::HashSet;
-use grundy_core::{Budget, ErrorKind, Flow, Literal, Outcome, Result};
+use grundy_core::{Budget, ErrorKind, Evidence, Flow, Literal, Outcome, Result};
 
 use crate::fit::{Fit, by_cost};
 use crate::formula::{Expr, Formula, Kind, Quantity, Value};
@@ -114,12 +114,17 @@ impl Guess<'_> {
             .then(|| fit.into_formula(self.subject.signature.clone(), quantity, draws || self.subject.is_sided()))
     }
 
+    /// Keeps a formula that was fitted to `fitted` values.
+    fn keep(&mut self, formula: Formula, proof: Option<Evidence>, fitted: usize, probed: &Probed) {
+        let tests = Tests::new(fitted, fitted, probed);
+        let evidence = proof.unwrap_or_else(|| tests.evidence(true));
+        self.findings.pattern = Some(Pattern { formula, evidence, tests, valid_from: None });
+    }
+
     fn refute(&mut self, formula: &Formula, input: Literal) {
         let about = if formula.quantity == Quantity::Outcome { "outcomes" } else { "values" };
         let pattern = format!("{about}: {}", formula.summary);
-        if self.findings.refuted.iter().all(|earlier| earlier.pattern != pattern) {
-            self.findings.refuted.push(Refutation { pattern, input });
-        }
+        self.findings.note_refuted(Refutation { pattern, input });
     }
 
     /// The one-step tests that a formula passes, or `None` if it fails one.

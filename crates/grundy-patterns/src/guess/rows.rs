@@ -1,8 +1,8 @@
 //! The guess for inputs of any shape: rounds of ever larger inputs, each a test of the round before.
 
-use grundy_core::{Evidence, Flow, Literal, Outcome, Result};
+use grundy_core::{Flow, Literal, Outcome, Result};
 
-use super::{Guess, Pattern, Seen, Tests, WELL_PROBED, sequence_fits};
+use super::{Guess, Seen, WELL_PROBED, sequence_fits};
 use crate::fit::{Fit, by_cost};
 use crate::formula::{Evaluator, Expr, Formula, Kind, Quantity, WINS_AT_ONCE, join_input};
 use crate::sequence;
@@ -28,8 +28,7 @@ impl Guess<'_> {
         let mut rows = Rows::new(self.budget);
         let result = self.row_rounds(&mut rows);
         if let Some(mut pattern) = self.findings.pattern.take() {
-            pattern.tests.held_out = rows.rows.len() as u64 - pattern.tests.fitted;
-            pattern.evidence = pattern.tests.evidence(true);
+            pattern.held_on(rows.rows.len());
             self.findings.pattern = self.gives(&pattern.formula, &rows).then_some(pattern);
         }
         self.findings.seen = Seen::of(rows.rows.into_iter().map(|row| (row.input, row.found)));
@@ -141,9 +140,7 @@ impl Guess<'_> {
         for fit in fits {
             let Some(formula) = self.untested(fit, quantity, draws) else { continue };
             if let Some(probed) = self.holds(&formula, (round, shown), rows)? {
-                let tests = Tests::new(shown, shown, &probed);
-                self.findings.pattern =
-                    Some(Pattern { formula, evidence: Evidence::Searched, tests, valid_from: None });
+                self.keep(formula, None, shown, &probed);
                 return Ok(true);
             }
         }

@@ -190,6 +190,9 @@ impl Writer {
                 let inner = self.infix(Op::Sub, a, b).0;
                 return Text::atom(if self.dialect == Math { format!("|{inner}|") } else { format!("abs({inner})") });
             }
+            Op::Mul if self.dialect == Math && a == b => {
+                return Text::atom(format!("{}²", self.number(a).at(Level::Atom)));
+            }
             Op::Div if self.dialect == Math => return Text::atom(format!("⌊{}⌋", self.infix(op, a, b).0)),
             _ => return self.infix(op, a, b),
         };

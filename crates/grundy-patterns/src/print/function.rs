@@ -154,6 +154,15 @@ impl Writer {
                     Cpp | Rust => format!("'{letter}'"),
                 }
             }
+            (Returns::Letter, _) if result.is_test() => {
+                let ([wins, loses], test) =
+                    ([1, 0].map(|code| self.result(&Expr::Int(code), returns)), self.test(result));
+                match self.dialect {
+                    Math | Python => format!("{wins} if {test} else {loses}"),
+                    Cpp => format!("{test} ? {wins} : {loses}"),
+                    Rust => format!("if {test} {{ {wins} }} else {{ {loses} }}"),
+                }
+            }
             (Returns::Letter, _) => match self.dialect {
                 Rust => format!("char::from(b\"{letters}\"[({}) as usize])", self.int(result)),
                 _ => format!("\"{letters}\"[{}]", self.int(result)),

@@ -3,6 +3,8 @@
 mod expression;
 mod function;
 mod routines;
+#[cfg(test)]
+mod tests;
 
 use expression::{Writer, entries, table_name};
 use function::{Definition, Returns};
@@ -113,7 +115,9 @@ impl Formula {
 
     /// The names of the arguments, changed where they would hide something or be refused.
     fn variables(&self, dialect: Dialect) -> Vec<String> {
-        let library = routines::all(dialect);
+        let count = self.signature.kinds().len();
+        let (functions, _) = self.definitions_with(dialect, (0..count).map(|at| format!("_{at}")).collect());
+        let library = routines::needed(dialect, &functions.join("\n"));
         let mut names: Vec<String> = Vec::new();
         for (name, _) in &self.signature.parameters {
             let stem = name.trim_end_matches(|character: char| character.is_ascii_digit());
@@ -132,7 +136,10 @@ impl Formula {
 
     /// The functions, each after those that it calls, and the tables.
     fn definitions(&self, dialect: Dialect) -> (Vec<String>, Vec<String>) {
-        let variables = self.variables(dialect);
+        self.definitions_with(dialect, self.variables(dialect))
+    }
+
+    fn definitions_with(&self, dialect: Dialect, variables: Vec<String>) -> (Vec<String>, Vec<String>) {
         let opening = self.opening(dialect, &variables);
         let mut writer = Writer { dialect, tables: Vec::new(), helpers: Vec::new(), function: "f".into(), variables };
         let mut kinds = self.signature.kinds();

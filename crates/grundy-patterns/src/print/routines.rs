@@ -10,7 +10,7 @@ const RUST: &str = include_str!("routines.rs.txt");
 pub type Routine = (&'static str, &'static str);
 
 /// Every routine, each after those that it calls.
-pub fn all(dialect: Dialect) -> Vec<Routine> {
+fn all(dialect: Dialect) -> Vec<Routine> {
     let library = match dialect {
         Dialect::Math | Dialect::Python => PYTHON,
         Dialect::Cpp => CPP,
@@ -29,13 +29,23 @@ pub fn mentions(text: &str, name: &str) -> bool {
     })
 }
 
+/// Whether `code` passes the routine as the aggregate of a call to `lines`.
+fn passes(code: &str, name: &str) -> bool {
+    code.split("lines(")
+        .skip(1)
+        .any(|call| call.split(')').next().is_some_and(|arguments| arguments.ends_with(&format!(" {name}"))))
+}
+
 /// The routines that `code` needs, directly or not.
 pub fn needed(dialect: Dialect, code: &str) -> Vec<Routine> {
     let mut needed: Vec<Routine> = Vec::new();
     for (name, source) in all(dialect).into_iter().rev() {
         let call = format!("{name}(");
         let calls = |caller: &str| mentions(caller, name) && caller.contains(&call);
-        if mentions(code, name) || dialect != Dialect::Math && needed.iter().any(|(_, caller)| calls(caller)) {
+        if calls(code)
+            || passes(code, name)
+            || dialect != Dialect::Math && needed.iter().any(|(_, caller)| calls(caller))
+        {
             needed.insert(0, (name, source));
         }
     }

@@ -6,6 +6,8 @@ pub mod periodic;
 mod quadratic;
 mod recurrence;
 pub mod runs;
+#[cfg(test)]
+pub mod tests;
 
 use grundy_core::{Budget, Result};
 

@@ -95,7 +95,7 @@ fn law(bases: &[i128], saltuses: &[i128]) -> Expr {
     if saltuses.iter().all(|&saltus| saltus == 0) && bases.iter().all(|base| (0..=1).contains(base)) {
         let phases = |wanted| (0..period).filter(|&at| bases[at as usize] == wanted).collect::<Vec<_>>();
         let (ones, zeros) = (phases(1), phases(0));
-        return if ones.len() < zeros.len() { phase.among(&ones) } else { !phase.among(&zeros) };
+        forms.push(if ones.len() <= zeros.len() { phase.among(&ones) } else { !phase.among(&zeros) });
     }
     forms.into_iter().min_by_key(Expr::cost).expect("there is a form")
 }

@@ -47,7 +47,8 @@ impl Search<'_> {
         laws.iter().find(|law| law.value.contains(|part| matches!(part, Expr::Recur(_))))?;
         let head = &self.terms[..laws.iter().map(|law| law.from).max()?];
         let branches: Option<Vec<Branch>> = laws.iter().map(|law| law.branch).collect();
-        let tally = branches.map(|branches| Tally::Recurrence { head: filled(head), branches });
+        let tally =
+            branches.map(|branches| Tally::Recurrence { head: filled(&self.terms[..head.len().max(1)]), branches });
         let mut cases: Vec<(usize, Vec<i128>, Expr)> = Vec::new();
         for Law { class, value, .. } in laws {
             match cases.iter_mut().find(|(modulus, _, own)| *modulus == class.modulus && *own == value) {
@@ -123,7 +124,12 @@ impl Search<'_> {
         let value = if factor < 0 { rising - earlier * -factor } else { earlier * factor + rising };
         let countable = slope == 0 && shift == 0 && class.modulus == self.base;
         let least = if factor == 0 { 0 } else { 1 + 2 * usize::from(shift > 0) };
-        Some(Law { class, value, from: from.max(least), branch: countable.then_some(Branch { factor, offset }) })
+        Some(Law {
+            class,
+            value,
+            from: if class.remainder >= least { from } else { from.max(least) },
+            branch: countable.then_some(Branch { factor, offset }),
+        })
     }
 
     /// Tries `g(n) = table[g(n / base)]`.

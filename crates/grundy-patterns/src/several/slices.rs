@@ -60,7 +60,8 @@ pub fn fit(task: &Task, axis: usize, oracle: Oracle, budget: &Budget) -> Result<
         let fits =
             sequences.iter().map(|terms| sequence::simplest(terms, budget)).collect::<Result<Option<Vec<_>>>>()?;
         let values = fits.into_iter().flatten().map(|fit| fit.body.at(Expr::Var(axis)));
-        let case = |(_, rest), (at, value): (usize, Expr)| (at, class.clone().equals(at as i128).select(value, rest));
+        let is = |at: usize| if at == 0 && class.is_test() { !class.clone() } else { class.clone().equals(at as i128) };
+        let case = |(_, rest), (at, value): (usize, Expr)| (at, is(at).select(value, rest));
         values.collect::<Vec<_>>().into_iter().enumerate().rev().reduce(case).map(|(_, body)| body)
     };
     Ok(body.map(|body| Fit::new(body, format!("one of {} sequences, chosen by the parameters", sequences.len()))))

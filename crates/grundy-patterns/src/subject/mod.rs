@@ -1,5 +1,6 @@
 //! The game whose pattern is sought: its values by search, and its rules for testing.
 
+mod goals;
 mod heaps;
 mod items;
 mod probe;
@@ -10,6 +11,7 @@ mod thresholds;
 
 use std::time::Duration;
 
+pub use goals::Wish;
 use grundy_core::text::shortened;
 use grundy_core::{
     Budget, Destination, Error, ErrorKind, Features, Flow, Literal, Outcome, Parameter, Result, Shape, Side, Solver,
@@ -43,6 +45,8 @@ pub struct Subject {
     has_examples: bool,
     /// Every position is an input.
     direct: bool,
+    /// The inputs at which earlier formulas broke the one-step rule.
+    suspects: Vec<Literal>,
     /// Some random input was not valid.
     pub(crate) met_invalid: bool,
     pub(crate) warnings: Vec<String>,
@@ -98,6 +102,7 @@ impl Subject {
             constants,
             has_examples: examples.is_some(),
             direct,
+            suspects: Vec::new(),
             met_invalid: false,
             warnings: Vec::new(),
         })

@@ -3,11 +3,12 @@
 use std::time::Duration;
 
 use fastrand::Rng;
-use grundy_core::{Budget, Key, Literal, Options, Result, Target, key};
+use foldhash::HashSet;
+use grundy_core::{Budget, Flow, Key, Literal, Options, Result, Target, key};
 
-use super::Subject;
 use super::step::{Step, add_values};
-use crate::formula::{Evaluator, Formula, Kind, Quantity, Value};
+use super::{Subject, Wish};
+use crate::formula::{Evaluator, Formula, Kind, Quantity};
 
 /// The largest integer in a random position.
 const LARGEST: i128 = 1_000_000_000_000_000_000;
@@ -16,13 +17,16 @@ const LARGEST: i128 = 1_000_000_000_000_000_000;
 const LARGEST_SIZE: i128 = 60;
 
 /// The most options that are listed for a position, while that is still all of them.
-const LISTED: usize = 12_000;
+const LISTED: usize = 8000;
 
 /// How many options are sampled otherwise.
-const SAMPLED: usize = 250;
+const SAMPLED: usize = 120;
+
+/// At how many positions of one magnitude the formula is asked which options to look at.
+const AIMED_PER_LEVEL: usize = 3;
 
 /// The most options that are valued at one magnitude.
-const OPTIONS_PER_LEVEL: usize = 30_000;
+const OPTIONS_PER_LEVEL: usize = 16_000;
 
 /// The time after which one magnitude is left. Rules may loop for as long as a position is large.
 const TIME_PER_LEVEL: Duration = Duration::from_millis(120);
@@ -51,10 +55,13 @@ struct Prober<'a> {
     evaluator: Evaluator,
     random: Rng,
     probed: Probed,
+    seen: HashSet<Key>,
     /// How many options to ask for.
     limit: usize,
     /// How many have been valued at this magnitude.
     valued: usize,
+    /// At how many positions of this magnitude telling options have been sought.
+    aimed: usize,
 }
 
 impl Subject {
@@ -64,42 +71,56 @@ impl Subject {
         let (by_size, one_heap) = (self.has_examples, self.is_one_heap());
         let top = if by_size { LARGEST_SIZE.max(4 * from) } else { formula.limit.unwrap_or(LARGEST).min(LARGEST) };
         let (random, probed) = (Rng::with_seed(18), Probed::default());
-        let mut prober = Prober { subject: self, formula, steps, evaluator, random, probed, limit: LISTED, valued: 0 };
+        let mut prober = Prober {
+            subject: self,
+            formula,
+            steps,
+            evaluator,
+            random,
+            probed,
+            limit: LISTED,
+            seen: HashSet::default(),
+            valued: 0,
+            aimed: 0,
+        };
         let larger = |&scale: &i128| {
             let next = if by_size { scale + scale / 4 + 1 } else { scale * if scale < 1 << 12 { 2 } else { 8 } };
             (scale < top).then_some(next.min(top))
         };
+        let landmarks = prober.subject.constants.iter().filter(|constant| one_heap && (256..top).contains(*constant));
+        let landmarks = landmarks.flat_map(|&constant| [constant, constant + 1, constant - 1].map(Literal::from));
+        let within_limit = |input: &Literal| largest_integer(input) <= formula.limit.unwrap_or(i128::MAX);
+        let first: Vec<Literal> =
+            prober.subject.suspects.iter().cloned().filter(within_limit).chain(landmarks).collect();
+        for input in first {
+            // Rules that fail there say nothing about the formula.
+            let _ = prober.input(&input, &short_share(budget));
+        }
+        prober.limit = LISTED;
         let mut idle = 0;
-        for (level, scale) in std::iter::successors(Some(from.clamp(2, top)), larger).enumerate() {
-            let (slice, before) =
-                (budget.share(Some(TIME_PER_LEVEL), MEMORY.min(budget.memory_left()), 1), prober.count());
-            let landmarks = if level == 0 && one_heap { prober.subject.constants.clone() } else { Vec::new() };
-            prober.level(scale, &slice);
-            prober.landmarks(&landmarks, top, budget);
-            budget.check()?;
-            idle = if prober.count() == before { idle + 1 } else { 0 };
+        for scale in std::iter::successors(Some(from.clamp(2, top)), larger) {
             if prober.probed.failure.is_some() || idle == 3 || prober.steps.is_empty() {
                 break;
             }
+            let before = prober.count();
+            prober.level(scale, &short_share(budget));
+            idle = if prober.count() == before { idle + 1 } else { 0 };
+            budget.check()?;
         }
-        Ok(prober.probed)
+        let probed = prober.probed;
+        self.suspects.extend(probed.failure.clone().filter(|failure| !self.suspects.contains(failure)));
+        Ok(probed)
     }
+}
+
+/// The budget for one magnitude.
+fn short_share(budget: &Budget) -> Budget {
+    budget.share(Some(TIME_PER_LEVEL), MEMORY.min(budget.memory_left()), 1)
 }
 
 impl Prober<'_> {
     fn count(&self) -> u64 {
         self.probed.complete + self.probed.sampled
-    }
-
-    /// Tests the heaps beside each large integer that the rules mention.
-    fn landmarks(&mut self, constants: &[i128], top: i128, budget: &Budget) {
-        for &constant in constants.iter().filter(|constant| (256..top).contains(*constant)) {
-            let slice = budget.share(Some(TIME_PER_LEVEL), MEMORY.min(budget.memory_left()), 1);
-            for heap in [constant, constant + 1, constant - 1] {
-                // Rules that fail there say nothing about the formula.
-                let _ = self.input(&heap.into(), &slice);
-            }
-        }
     }
 
     fn level(&mut self, scale: i128, budget: &Budget) {
@@ -117,7 +138,7 @@ impl Prober<'_> {
         };
         self.random.shuffle(&mut examples);
         let (before, mut tried) = (self.probed.complete, 0);
-        self.valued = 0;
+        (self.valued, self.aimed) = (0, 0);
         for _ in 0..10 * positions {
             let longest = if has_lists && self.random.bool() { 24 } else { 8 };
             let input = match self.subject.has_examples {
@@ -142,7 +163,7 @@ impl Prober<'_> {
             return Ok(false);
         }
         let Some(arguments) = self.subject.arguments(input, budget)? else { return Ok(false) };
-        let size = arguments.iter().map(Value::magnitude).max().unwrap_or(0);
+
         let value = match self.evaluator.value(&self.formula.body, &arguments) {
             Ok(value) => value,
             Err(crate::formula::Fault::TooCostly) => return Ok(true),
@@ -155,9 +176,7 @@ impl Prober<'_> {
         };
         for _ in 0..2 {
             let Some((position, value)) = next.filter(|_| self.probed.failure.is_none()) else { break };
-            let own = self.subject.signature.read(&key::unpack(&position));
-            let size = own.and_then(|own| own.iter().map(Value::magnitude).max()).unwrap_or(size);
-            next = self.position(&position, value, size, budget)?;
+            next = self.position(&position, value, budget)?;
         }
         Ok(true)
     }
@@ -180,16 +199,38 @@ impl Prober<'_> {
         self.random.choice(0..parts.len()).map(|at| (parts[at].clone(), values[at]))
     }
 
+    /// Replaces part of a long list of options by a short sample, with some that the formula says are telling:
+    /// those of the position's own Grundy value, or those that win.
+    fn thin(&mut self, options: &mut Options, (position, own): (&[u64], i128), step: Step, budget: &Budget) -> Flow {
+        if self.limit > SAMPLED {
+            self.limit = SAMPLED.max(self.limit / 4);
+            options.clear();
+            self.subject.solver.rules().sample(position, step.mover, SAMPLED, self.random.u64(..), options, budget)?;
+        }
+        if self.aimed < AIMED_PER_LEVEL && self.formula.quantity != Quantity::Score {
+            self.aimed += 1;
+            let worth = if self.formula.quantity == Quantity::Grundy { own } else { 1 };
+            self.subject.options_worth(self.formula, position, Wish { step, own, worth, most: 2 }, options, budget)?;
+        }
+        Ok(())
+    }
+
     /// Tests one position. Gives an option of value 0 if it has one, as those are rare and the best test.
-    fn position(&mut self, position: &[u64], value: i128, size: i128, budget: &Budget) -> Result<Option<(Key, i128)>> {
-        let (mut options, mut next) = (Options::new(budget), None);
+    fn position(&mut self, position: &[u64], value: i128, budget: &Budget) -> Result<Option<(Key, i128)>> {
+        if !self.seen.insert(Key::from_slice(position)) {
+            return Ok(None);
+        }
+        let (mut options, mut next, size) = (Options::new(budget), None, largest_integer(&key::unpack(position)));
         for step in self.steps.clone() {
             options.clear();
             let (limit, seed) =
                 (if self.valued < OPTIONS_PER_LEVEL / 2 { self.limit } else { SAMPLED }, self.random.u64(..));
             let listed = self.subject.solver.rules().sample(position, step.mover, limit, seed, &mut options, budget)?;
+            if !listed {
+                self.thin(&mut options, (position, value), step, budget)?;
+            }
             let (mut worths, mut all) = (Vec::new(), listed);
-            for choice in options.iter().take(if listed { usize::MAX } else { 2 * SAMPLED }) {
+            for choice in options.iter() {
                 budget.check()?;
                 self.valued += 1;
                 let mut last = None;
@@ -203,12 +244,12 @@ impl Prober<'_> {
                     next = parts.last().map(|part| (Key::from_slice(part), 0));
                 }
             }
-            if !listed {
-                self.limit = SAMPLED.max(self.limit / 2);
-            }
+
             let Probed { complete, complete_up_to, sampled, sampled_up_to, .. } = &mut self.probed;
             match (step.allows(value, &worths, all), all) {
                 (Some(false), _) => drop(self.fail(key::unpack(position))),
+                // A position with no move, or with few options that the formula speaks for, is no test of it.
+                (Some(true), _) if worths.is_empty() || 2 * worths.len() < options.iter().count() => {}
                 (Some(true), true) => (*complete, *complete_up_to) = (*complete + 1, size.max(*complete_up_to)),
                 (Some(true), false) => (*sampled, *sampled_up_to) = (*sampled + 1, size.max(*sampled_up_to)),
                 (None, _) => {}
@@ -216,4 +257,8 @@ impl Prober<'_> {
         }
         Ok(next)
     }
+}
+
+fn largest_integer(position: &Literal) -> i128 {
+    position.items().unwrap_or_default().iter().map(largest_integer).chain(position.to_int()).max().unwrap_or(0)
 }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use foldhash::HashSet;
-use grundy_core::{Budget, Flow, Inputs, Literal, Reservation, Result};
+use grundy_core::{Budget, Flow, Inputs, Literal, Options, Reservation, Result, Side, Target, key};
 
 use super::{Found, Subject};
 use crate::formula::{Kind, Value};
@@ -85,6 +85,23 @@ impl Rows {
         Ok(())
     }
 
+    /// A position one move on from some of the examples. Examples tend to be tidier than play keeps them,
+    /// with their vertices numbered in order, say, and a formula should not lean on that.
+    fn reached(&mut self, subject: &mut Subject, examples: &[Literal], budget: &Budget) -> Result<Vec<Literal>> {
+        let (mut reached, mut options) = (Vec::new(), Options::new(budget));
+        for example in examples.iter().step_by(4).take(if subject.direct { usize::MAX } else { 0 }) {
+            options.clear();
+            if subject.search(example)?.is_some() {
+                subject.solver.rules().expand(&key::pack(example), Side::Left, &mut options, budget)?;
+            }
+            let parts = options
+                .iter()
+                .filter_map(|choice| if let Target::Parts(parts) = choice.to { Some(parts) } else { None });
+            reached.extend(self.random.choice(parts.flatten().collect::<Vec<_>>()).map(key::unpack));
+        }
+        Ok(reached)
+    }
+
     /// Searches whole sizes of examples until there are `count` more rows, and of a large size a random part.
     fn add_examples(&mut self, subject: &mut Subject, count: usize, budget: &Budget) -> Flow {
         let (goal, last_size) = (self.rows.len() + count, self.next_size + count as u64);
@@ -98,7 +115,8 @@ impl Rows {
             self.random.shuffle(&mut valid);
             valid.truncate(count);
             self.next_size += 1;
-            self.add(subject, valid, budget)?;
+            let reached = self.reached(subject, &valid, budget)?;
+            self.add(subject, [valid, reached].concat(), budget)?;
         }
         Ok(())
     }

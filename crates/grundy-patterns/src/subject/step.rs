@@ -77,6 +77,15 @@ impl Step {
         }
     }
 
+    /// The worth of a move, without points, to one position with this value.
+    pub fn worth_of_reaching(self, value: i128) -> Option<i128> {
+        if self.quantity == Quantity::Grundy {
+            Some(value)
+        } else {
+            self.standing(value, self.mover.opponent())?.checked_neg()
+        }
+    }
+
     /// The worth of a position whose options have these worths.
     pub fn implied(self, worths: &[i128]) -> i128 {
         if self.quantity != Quantity::Grundy {
@@ -129,14 +138,24 @@ impl Subject {
         evaluator: &mut Evaluator,
         budget: &Budget,
     ) -> Option<i128> {
-        let Some(input) = self.input_of(position, budget) else {
-            return self.at_a_glance(formula.quantity, position, budget).ok()?;
-        };
+        let value = self.valid_value(formula, position, evaluator, budget);
+        value.or_else(|| self.at_a_glance(formula.quantity, position, budget).ok()?)
+    }
+
+    /// Like [`Subject::value_of`], for a position that is made up and so is not given to the rules' moves.
+    pub(super) fn valid_value(
+        &mut self,
+        formula: &Formula,
+        position: &[u64],
+        evaluator: &mut Evaluator,
+        budget: &Budget,
+    ) -> Option<i128> {
+        let input = self.input_of(position, budget)?;
         formula.value(&self.arguments(&input, budget).ok()??, evaluator, budget).ok()
     }
 
     /// A valid input that stands for the position alone: the position itself, a tuple of it, or one end of it.
-    fn input_of(&mut self, position: &[u64], budget: &Budget) -> Option<Literal> {
+    pub(super) fn input_of(&mut self, position: &[u64], budget: &Budget) -> Option<Literal> {
         let (whole, rules) = (key::unpack(position), self.solver.rules());
         if self.direct {
             return (!has_negative(&whole) && rules.valid(&whole, budget).ok()?).then_some(whole);

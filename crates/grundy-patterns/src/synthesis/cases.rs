@@ -72,7 +72,7 @@ pub fn fits(pool: &Pool, task: &Task, steps: Vec<(Expr, Bits)>, effort: Effort, 
     let most = if effort == Effort::Thorough { 60_000 } else { 12_000 };
     let _room = budget.reserve(((2 * most + 8 * pool.terms.len()) * 2 * size_of::<Piece>()) as u128)?;
     let tests = tests(pool, &all, most, budget)?;
-    let boolean = pool.target.iter().all(|value| (0..=1).contains(value));
+    let boolean = pool.is_boolean();
     let answers = answers(pool, if boolean { &tests } else { &[] }, steps, &all);
     let largest = task.rows.last().and_then(|(arguments, _)| arguments[0].int()).filter(|_| task.kinds == [Kind::Int]);
     let exceptional = largest.map_or(0, |largest| largest / 3);
@@ -89,7 +89,8 @@ pub fn fits(pool: &Pool, task: &Task, steps: Vec<(Expr, Bits)>, effort: Effort, 
     for default in search.likeliest(&all, 6) {
         search.extend(&mut Vec::new(), default, all)?;
     }
-    Ok(search.found.into_iter().rev().take(4).map(|body| Fit::new(body, "a list of cases")).collect())
+    let summary = |body: &Expr| if matches!(body, Expr::If(..)) { "a list of cases" } else { "a closed form" };
+    Ok(search.found.into_iter().rev().take(4).map(|body| Fit::new(body.clone(), summary(&body))).collect())
 }
 
 /// Tests on the terms and their opposites, cheapest first, no two with the same rows.
@@ -219,6 +220,7 @@ impl<'a> Search<'a> {
         let wrong = open.without(&default.rows);
         if let Some(exceptions) = self.exceptions(&wrong).filter(|listed| cost + 3 * listed.len() < self.bound) {
             self.bound = cost + 3 * exceptions.len();
+            let default = self.cheapest_like(default, &open.without(&wrong));
             self.found.push(with_exceptions(&exceptions, self.build(cases, default)));
         }
         if wrong == Bits::NONE || cases.len() == MOST_CASES || cost + 4 >= self.bound {
@@ -267,7 +269,7 @@ impl<'a> Search<'a> {
             let (test, corrected) =
                 scored.min_by_key(|&(test, count)| Reverse(merit(count, cost + test.cost, total)))?;
             let tests = first.into_iter().chain([test]).collect();
-            Some(Case { tests, answer, rows: test.rows.and(&within), cost: cost + test.cost, corrected })
+            Some(Case { tests, answer, rows: test.rows.and(&within).and(open), cost: cost + test.cost, corrected })
         };
         let single = best_among(self.tests, None);
         if !paired || single.as_ref().is_some_and(|case| case.corrected == total) {
@@ -284,13 +286,22 @@ impl<'a> Search<'a> {
         single.into_iter().chain(pairs.min_by_key(|case| Reverse(merit(case.corrected, case.cost, total)))).collect()
     }
 
-    fn build(&self, cases: &[Case], default: &Piece) -> Expr {
+    /// The cheapest answer that is right on `rows`, as `answer` is. It was chosen for other rows as well.
+    fn cheapest_like(&self, answer: &'a Piece, rows: &Bits) -> &'a Piece {
+        let cheaper =
+            self.answers.iter().filter(|other| other.cost < answer.cost && rows.without(&other.rows) == Bits::NONE);
+        cheaper.min_by_key(|other| other.cost).unwrap_or(answer)
+    }
+
+    fn build(&self, cases: &[Case<'a>], default: &Piece) -> Expr {
         cases.iter().rev().fold(default.recipe.build(self.pool), |rest, case| {
             let tests = case.tests.iter().map(|test| test.recipe.build(self.pool));
             let test = tests.reduce(|a, b| a.with(Op::And, b)).expect("a case has a test");
-            match case.answer.recipe.build(self.pool) {
+            match self.cheapest_like(case.answer, &case.rows).recipe.build(self.pool) {
                 Expr::Int(1) if self.boolean && rest.is_test() => test.with(Op::Or, rest),
                 Expr::Int(0) if self.boolean && rest.is_test() => (!test).with(Op::And, rest),
+                answer if self.boolean && answer.is_test() && rest == Expr::Int(1) => (!test).with(Op::Or, answer),
+                answer if self.boolean && answer.is_test() && rest == Expr::Int(0) => test.with(Op::And, answer),
                 answer => test.select(answer, rest),
             }
         })

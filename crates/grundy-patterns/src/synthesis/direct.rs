@@ -16,8 +16,10 @@ const MOST_INDEXED: usize = 4096;
 
 pub fn fits(pool: &Pool, task: &Task, effort: Effort, budget: &Budget) -> Result<Vec<Fit>> {
     let exact = pool.find(&pool.target).map(|at| pool.terms[at].expr.clone());
-    let mut bodies: Vec<Expr> = exact.into_iter().collect();
-    if effort > Effort::Glance {
+    // Arithmetic that happens to give 0 and 1 reads worse than the tests that `cases` finds.
+    let readable = |body: &Expr| !pool.is_boolean() || body.is_test() || body.cost() <= 4;
+    let mut bodies: Vec<Expr> = exact.into_iter().filter(readable).collect();
+    if effort > Effort::Glance && !pool.is_boolean() {
         bodies.extend([Op::Add, Op::Sub, Op::Xor].into_iter().filter_map(|op| completed(pool, op)));
         bodies.extend([Op::Max, Op::Min].into_iter().filter_map(|op| extreme(pool, op)));
     }

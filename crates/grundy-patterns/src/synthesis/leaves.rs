@@ -17,6 +17,9 @@ pub fn add(pool: &mut Pool, task: &Task, keys: &[Expr], effort: Effort, budget: 
         pool.add(1, simplest);
     }
     pool.add(LAST, 0.into());
+    for (key, width) in keys.iter().flat_map(|key| integers.iter().map(move |width| (key, width))) {
+        pool.add(2, key.clone() / width.clone());
+    }
     for &constant in task.hints.constants.iter().filter(|constant| (3..1000).contains(*constant)).take(4) {
         pool.add(2, constant.into());
         pool.add(3, (constant + 1).into());

@@ -60,6 +60,11 @@ impl<'a> Pool<'a> {
         }))
     }
 
+    /// Whether the target is a truth value.
+    pub fn is_boolean(&self) -> bool {
+        self.target.iter().all(|value| (0..=1).contains(value))
+    }
+
     /// The term with these values.
     pub fn find(&self, values: &[i32]) -> Option<usize> {
         self.find_hashed(FixedState::default().hash_one(values), values)
@@ -69,27 +74,25 @@ impl<'a> Pool<'a> {
         self.index.find(hash, |&(own, at)| own == hash && *self.terms[at].values == *values).map(|&(_, at)| at)
     }
 
-    /// Adds a term unless its values are there already, and gives the place of the one that has them.
-    pub fn insert(&mut self, rank: usize, values: &[i32], expr: impl FnOnce(&[Term]) -> Expr) -> usize {
+    /// Adds a term, or lets it replace a costlier one with its values. Gives the place of those values.
+    fn insert(&mut self, rank: usize, cost: usize, values: &[i32], expr: impl FnOnce(&[Term]) -> Expr) -> usize {
         let hash = FixedState::default().hash_one(values);
-        self.find_hashed(hash, values).unwrap_or_else(|| {
-            let expr = expr(&self.terms);
+        let Some(at) = self.find_hashed(hash, values) else {
             self.index.insert_unique(hash, (hash, self.terms.len()), |&(hash, _)| hash);
-            self.terms.push(Term { cost: expr.cost(), expr, rank, values: values.into() });
-            self.terms.len() - 1
-        })
+            self.terms.push(Term { cost, expr: expr(&self.terms), rank, values: values.into() });
+            return self.terms.len() - 1;
+        };
+        self.terms[at].rank = self.terms[at].rank.min(rank);
+        if cost < self.terms[at].cost {
+            (self.terms[at].cost, self.terms[at].expr) = (cost, expr(&self.terms));
+        }
+        at
     }
 
-    /// Adds a term with its values, if it is small and defined on every row. It replaces a costlier equal.
+    /// Adds a term with its values, if it is small and defined on every row.
     pub fn offer(&mut self, rank: usize, expr: Expr, values: impl Iterator<Item = Option<i128>>) -> Option<usize> {
         let values: Vec<i32> = values.map(|value| value?.try_into().ok()).collect::<Option<_>>()?;
-        let at = self.insert(rank, &values, |_| expr.clone());
-        let term = &mut self.terms[at];
-        term.rank = term.rank.min(rank);
-        if expr.cost() < term.cost {
-            (term.cost, term.expr) = (expr.cost(), expr);
-        }
-        Some(at)
+        Some(self.insert(rank, expr.cost(), &values, |_| expr))
     }
 
     /// Evaluates an expression and offers it.
@@ -140,14 +143,20 @@ impl<'a> Pool<'a> {
     /// Adds every operation on two terms. With `mirrored`, the pair also comes in the other order.
     fn combine_pair(&mut self, rank: usize, a: usize, b: usize, mirrored: bool, values: &mut [i32]) {
         let constant = |at: usize| matches!(self.terms[at].expr, Expr::Int(_));
-        if mirrored && a > b || constant(a) && constant(b) {
+        let (fixed_a, fixed_b) = (constant(a), constant(b));
+        if mirrored && a > b || fixed_a && fixed_b {
             return;
         }
+        // These would only encode a test or a remainder in a way that no reader follows.
+        let obscure = |op, fixed_left| {
+            fixed_left && matches!(op, Op::Div | Op::Mod) || (fixed_a || fixed_b) && matches!(op, Op::Gcd | Op::BitOr)
+        };
         for op in OPERATIONS.into_iter().filter(|&op| op != Op::Gcd || rank <= 4) {
             let orders = if matches!(op, Op::Sub | Op::Div | Op::Mod) { 2 } else { 1 };
-            for (a, b) in [(a, b), (b, a)].into_iter().take(orders) {
-                if apply(op, &self.terms[a].values, &self.terms[b].values, values) {
-                    self.insert(rank, values, |terms| terms[a].expr.clone().with(op, terms[b].expr.clone()));
+            for (a, b, fixed_left) in [(a, b, fixed_a), (b, a, fixed_b)].into_iter().take(orders) {
+                if !obscure(op, fixed_left) && apply(op, &self.terms[a].values, &self.terms[b].values, values) {
+                    let cost = op.cost() + self.terms[a].cost + self.terms[b].cost;
+                    self.insert(rank, cost, values, |terms| terms[a].expr.clone().with(op, terms[b].expr.clone()));
                 }
             }
         }

@@ -8,7 +8,7 @@ use grundy_patterns::{Aim, Pattern, Subject, WINS_AT_ONCE};
 use super::listing::{add_term, is_counted};
 use super::{Count, CountRequest, Histogram};
 use crate::solve::pattern::required;
-use crate::{Budget, Error, ErrorKind, Game, Result};
+use crate::{Budget, Error, ErrorKind, Evidence, Game, Result};
 
 /// Past this many inputs, a formula that can be counted without visiting them is sought first.
 const WORTH_A_TALLY: u128 = 20_000_000;
@@ -34,6 +34,12 @@ impl Game {
         let mut values = None;
         if let (Some((first, last)), Some(valid_from)) = (heaps, pattern.valid_from) {
             values = pattern.formula.histogram(first.max(valid_from), last, budget)?;
+            if values.is_some() && self.rule_file()?.is_some_and(|file| file.defines("valid")) {
+                let values = count.evidence.to_string().replace("conjectured: ", "");
+                count.evidence = Evidence::conjectured(format!(
+                    "`valid` accepted every input tried from {valid_from}; values {values}"
+                ));
+            }
         }
         if values.is_none() && size > MOST_VISITED {
             return Err(limit("this pattern, or the inputs that `valid` accepts, can't be counted past 10^9 inputs"));

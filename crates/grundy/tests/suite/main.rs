@@ -6,6 +6,7 @@ mod check;
 mod commands;
 mod contest;
 mod count;
+mod guess;
 mod heaps;
 mod partisan;
 mod play;

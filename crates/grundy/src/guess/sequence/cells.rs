@@ -31,6 +31,11 @@ impl Row {
         self.cells.get(column).map_or(Content::Empty, |&(_, content)| content)
     }
 
+    /// How many cells hold text.
+    pub fn words(&self) -> usize {
+        self.cells.iter().filter(|(_, content)| *content == Content::Words).count()
+    }
+
     /// How many cells hold a number.
     pub fn numbers(&self) -> usize {
         self.cells.iter().filter(|(_, content)| !matches!(content, Content::Empty | Content::Words)).count()

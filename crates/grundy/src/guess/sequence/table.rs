@@ -25,17 +25,14 @@ struct Table<'a> {
 /// The entries of a text, and warnings about what was left out.
 pub fn entries(source: &Source, layout: &Layout) -> Result<(Entries, Vec<String>)> {
     let rows = rows(source.text());
-    let width = rows.get(rows.len() / 2).map_or(0, Row::numbers);
-    let is_data = |row: &Row| match row.cells.iter().filter(|(_, content)| *content == Content::Words).count() {
-        0 => {
-            row.numbers() > 0
-                && (row.numbers() >= width.min(2) || row.cells.len() > row.numbers())
-                && !is_heading_n(row, &rows)
-        }
-        words => row.numbers() >= width.max(2) && row.numbers() >= words,
+    let (width, labels) = rows.get(rows.len() / 2).map_or((0, 0), |row| (row.numbers(), row.words()));
+    let is_data = |row: &Row| match (row.numbers(), row.words()) {
+        (0, _) => false,
+        (numbers, 0) => (numbers >= width.min(2) || row.cells.len() > numbers) && !is_heading_n(row, &rows),
+        (numbers, words) => numbers >= width && words <= labels || numbers >= width.max(2) && numbers >= words,
     };
     let first = rows.iter().position(is_data).unwrap_or(rows.len());
-    let end = rows.iter().rposition(|row| is_data(row) || row.cells.iter().all(|(_, own)| *own != Content::Words));
+    let end = rows.iter().rposition(|row| is_data(row) || row.words() == 0);
     let (data, after) = rows[first..].split_at(end.map_or(0, |last| (last + 1).saturating_sub(first)));
     let headings =
         rows[..first].last().map_or(Vec::new(), |row| row.cells.iter().map(|(text, _)| text.to_lowercase()).collect());
@@ -69,10 +66,10 @@ impl Table<'_> {
             return self.pairs(columns.iter().map(|&column| (Some((*indices, column)), (*terms, column))));
         }
         let chosen = self.layout.column.as_deref().map(|name| self.column(name, width)).transpose()?;
-        let chosen = chosen.or_else(|| self.headed(&TERM_HEADINGS, &columns));
+        let chosen = chosen.or_else(|| self.headed(&TERM_HEADINGS, &Vec::from_iter(0..self.headings.len())));
         let others: Vec<usize> = columns.iter().copied().filter(|&column| Some(column) != chosen).collect();
         let counting = |&column: &usize| counts_up(rows.iter().map(|row| row.content(column)), columns.len() > 2);
-        let index = self.headed(&INDEX_HEADINGS, &others).filter(|_| columns.len() > 1);
+        let index = self.headed(&INDEX_HEADINGS, &others).filter(|_| chosen.is_some() || columns.len() > 1);
         let index = index
             .or_else(|| others.iter().copied().take(1).find(counting).filter(|_| columns.len() > 1 && rows.len() > 2));
         let rest: Vec<usize> = others.into_iter().filter(|&column| Some(column) != index).collect();

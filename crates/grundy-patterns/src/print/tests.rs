@@ -1,0 +1,164 @@
+//! Exported code is compiled and run, and must give what the evaluator gives.
+
+use std::fmt::Write;
+use std::process::Command;
+
+use grundy_core::{Budget, Literal};
+
+use super::Language;
+use crate::fit::Fit;
+use crate::formula::{
+    Aggregate, Evaluator, Expansion, Expr, Formula, Kind, Lines, List, N, OUTCOMES, Op, Quantity, Signature, Unary,
+    View,
+};
+use crate::sequence::tests::examples;
+
+const HUGE: i128 = 1_000_000_000_000_000_000;
+
+/// A formula, and the arguments of each call to it.
+type Case = (Formula, Vec<Vec<Literal>>);
+
+fn case(parameters: &[(&str, Kind)], quantity: Quantity, body: Expr, calls: &[&str]) -> Case {
+    let parameters: Vec<_> = parameters.iter().map(|&(name, kind)| (name.to_owned(), kind)).collect();
+    let arguments = |call: &&str| format!("({call},)").parse::<Literal>().unwrap().items().unwrap().to_vec();
+    let formula = Fit::new(body, "").into_formula(Signature { parameters, features: Vec::new() }, quantity, false);
+    (formula, calls.iter().map(arguments).collect())
+}
+
+/// One expression that depends on all of these.
+fn mixed(parts: impl IntoIterator<Item = Expr>) -> Expr {
+    parts.into_iter().fold(Expr::Int(0), |total, part| total * 3 + part)
+}
+
+fn integer_cases() -> Vec<Case> {
+    use Op::{And, AtLeast, AtMost, BitAnd, BitOr, Distance, Gcd, Greater, Max, Min, Or, Unequal, Valuation, Xor};
+    let (two, b) = ([("long", Kind::Int), ("x", Kind::Int)], || Expr::Var(1));
+    let pairs = ["10**18, 6", "999999999999999989, 10**18", "5, 5", "0, 2"];
+    let operations = [Xor, BitAnd, BitOr, Min, Max, Distance, Gcd, Valuation, Unequal, AtMost, Greater, AtLeast];
+    let unary = [Unary::Isqrt, Unary::LowBit, Unary::IsPrime].map(|unary| N.apply(unary));
+    let digits = [Expansion::Factors, Expansion::Digits(7), Expansion::Zeckendorf].map(|how| List::Expand(how, N));
+    let golden = (N + (N * N * 5).apply(Unary::Isqrt)) / 2;
+    let test =
+        N.less(b()).with(And, !(N % 7).among(&[1, 2])).with(Or, !N.apply(Unary::IsPrime).with(Or, N.equals(b())));
+    let euclid = b().equals(0).select(N, Expr::Recur(vec![b(), N % b()]));
+    let mut letters =
+        [N.less(b()), N.equals(0).select(4, N % 4)].map(|body| case(&two, Quantity::Outcome, body, &pairs));
+    letters.iter_mut().for_each(|(formula, _)| formula.letters = true);
+    let cases = [
+        case(&two, Quantity::Score, mixed(operations.map(|op| N.with(op, b())).into_iter().chain(unary)), &pairs),
+        case(&two, Quantity::Score, mixed(digits.map(|list| list.fold(Aggregate::Alternating))), &pairs),
+        case(&two, Quantity::Grundy, golden + (N % 1_000_003).apply(Unary::PrimeCount), &pairs),
+        case(&two, Quantity::Outcome, test, &pairs),
+        case(&two, Quantity::Grundy, euclid, &pairs),
+        case(
+            &two,
+            Quantity::Score,
+            List::Of(vec![N, b(), 3.into()]).fold(Aggregate::Xor) * N.less(b()).select(b(), -1),
+            &pairs,
+        ),
+    ];
+    cases.into_iter().chain(letters).collect()
+}
+
+fn list_cases() -> Vec<Case> {
+    use Aggregate::{Alternating, Gcd, LeadingZeros, Len, Max, Min, Spread, Sum, Xor};
+    let (list, calls) = (|| List::Var(0), ["()", "(0, 10**18, 4, 4, 10**18 - 2)", "(6,)"]);
+    let aggregates = [Len, Sum, Xor, Min, Max, Spread, Gcd, Alternating, LeadingZeros].map(|how| list().fold(how));
+    let views =
+        [View::Sorted, View::Reversed, View::Distinct, View::Counts, View::Gaps, View::BitCounts, View::Stride(1, 2)];
+    let others = [list().item(1), list().item(-2), list().count(4), list().map(Expr::Item % 5 * Expr::Index).fold(Sum)];
+    let lines =
+        [Lines::Rows, Lines::Columns, Lines::Diagonals, Lines::Antidiagonals].map(|lines| List::Lines(lines, Xor, 0));
+    let grid = mixed(lines.into_iter().chain([List::Cells(0)]).map(|list| list.fold(Alternating)));
+    vec![
+        case(&[("items", Kind::Tuple)], Quantity::Score, mixed(aggregates.into_iter().chain(others)), &calls),
+        case(
+            &[("sum", Kind::Tuple)],
+            Quantity::Score,
+            mixed(views.map(|view| list().view(view).fold(Alternating))),
+            &calls,
+        ),
+        case(&[("heaps", Kind::Multiset)], Quantity::Score, list().fold(Alternating), &calls),
+        case(&[("row", Kind::Text)], Quantity::Score, list().fold(Alternating), &["'01a9'", "''"]),
+        case(&[("grid", Kind::Grid)], Quantity::Score, grid, &["((1, 10**18, 3), (4, 5, 6))", "()"]),
+    ]
+}
+
+fn cases() -> Vec<Case> {
+    let calls: Vec<Vec<Literal>> = [1, 2, 17, 1000, HUGE - 1, HUGE].map(|heap| vec![heap.into()]).into();
+    let found = examples(0).into_iter().map(|example| {
+        let terms: Vec<_> = (0..600).map(|at| example(at).try_into().ok()).collect();
+        (crate::guess_sequence(0, &terms, &Budget::default()).unwrap().pattern.unwrap().formula, calls.clone())
+    });
+    found.chain(integer_cases()).chain(list_cases()).collect()
+}
+
+fn expected((formula, calls): &Case) -> impl Iterator<Item = String> {
+    calls.iter().map(|call| {
+        let arguments = formula.signature.read(&crate::formula::join_input(call.clone())).unwrap();
+        let value = Evaluator::patient(&Budget::default()).value(&formula.body, &arguments).unwrap();
+        if formula.letters { OUTCOMES[value as usize].to_string() } else { value.to_string() }
+    })
+}
+
+fn argument(literal: &Literal, language: Language, nested: bool) -> String {
+    let inner =
+        |items: &[Literal]| items.iter().map(|item| argument(item, language, true)).collect::<Vec<_>>().join(", ");
+    match (literal, language) {
+        (Literal::Str(text), _) => format!("{text:?}"),
+        (Literal::Tuple(items), Language::Cpp) => format!("{{{}}}", inner(items)),
+        (Literal::Tuple(items), Language::Rust) => format!("{}[{}]", if nested { "vec!" } else { "&" }, inner(items)),
+        _ => literal.to_string(),
+    }
+}
+
+/// Checks a program made of `prelude`, each formula inside `wrap`, and a `show` of each call, which the shell line `run` runs.
+fn check(language: Language, prelude: &str, wrap: fn(usize, &str, &str) -> String, run: &str) {
+    let (cases, mut program) = (cases(), prelude.to_owned());
+    for (number, (formula, calls)) in cases.iter().enumerate() {
+        let arguments = |call: &Vec<Literal>| call.iter().map(|own| argument(own, language, false)).collect::<Vec<_>>();
+        let shows: String = calls.iter().map(|call| format!("show(f({}));", arguments(call).join(", "))).collect();
+        writeln!(program, "{}", wrap(number, &formula.code(language), &shows)).unwrap();
+    }
+    let runs: String = (0..cases.len()).map(|number| format!("case{number}::run();")).collect();
+    program += &match language {
+        Language::Python => String::new(),
+        Language::Cpp => format!("int main() {{ {runs} }}"),
+        Language::Rust => format!("fn main() {{ {runs} }}"),
+    };
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("program"), &program).unwrap();
+    let output = Command::new("sh").args(["-c", run]).current_dir(&folder).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let printed = String::from_utf8(output.stdout).unwrap().to_lowercase().replace("true", "1").replace("false", "0");
+    let wanted: Vec<String> = cases.iter().flat_map(expected).map(|value| value.to_lowercase()).collect();
+    assert_eq!(printed.lines().collect::<Vec<_>>(), wanted);
+}
+
+#[test]
+fn python_runs() {
+    let wrap = |_, code: &str, shows: &str| format!("exec({:?}, {{'show': print}})", format!("{code}\n{shows}"));
+    check(Language::Python, "", wrap, "python3 program");
+}
+
+#[test]
+fn cpp_compiles_and_runs() {
+    let prelude = "#include <algorithm>\n#include <cassert>\n#include <cstdio>\n#include <map>\n#include <numeric>\n\
+        #include <string>\n#include <tuple>\n#include <vector>\n\
+        void digits_of(__int128 n) { if (n > 9) digits_of(n / 10); std::putchar('0' + n % 10); }\n\
+        void show(char letter) { std::printf(\"%c\\n\", letter); }\n\
+        template <class T> void show(T value) {\n\
+            __int128 n = value; if (n < 0) std::putchar('-'); digits_of(n < 0 ? -n : n); std::puts(\"\");\n}\n";
+    let wrap =
+        |number, code: &str, shows: &str| format!("namespace case{number} {{\n{code}void run() {{ {shows} }} }}");
+    check(Language::Cpp, prelude, wrap, "c++ -std=c++11 -Wall -Werror -x c++ program -o run && ./run");
+}
+
+#[test]
+fn rust_compiles_and_runs() {
+    let prelude = "fn show(value: impl std::fmt::Display) { println!(\"{value}\"); }\n";
+    let wrap = |number, code: &str, shows: &str| {
+        format!("mod case{number} {{ use super::show;\n{code}pub fn run() {{ {shows} }} }}")
+    };
+    check(Language::Rust, prelude, wrap, "rustc --edition 2021 -D warnings program -o run && ./run");
+}

@@ -1,0 +1,189 @@
+//! `guess`, and `solve` and `count` by pattern, on rule files and bare sequences.
+
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::program::{PROGRAM, Run, Scratch, answer, assert_refused, grundy};
+
+/// A limit that a guess which finds its pattern never nears, however busy the machine.
+const AMPLE: &str = "--time 600";
+
+const TAKE_1_3_4: &str = "def moves(n):\n    return [n - t for t in (1, 3, 4) if t <= n]\n";
+const HALF: &str = "def moves(n):\n    return range(n - n // 2, n)\n";
+const BASH: &str = "def moves(n, m):\n    for t in range(1, min(n, m) + 1):\n        yield n - t, m\n";
+const DIVISORS: &str = "from grundy import divisors\n\
+    def valid(n):\n    return n >= 1\ndef moves(n):\n    return [d for d in divisors(n) if d < n]\n";
+const NIM: &str = "from grundy import Multiset, replace\ndef moves(heaps: Multiset):\n    \
+    for i, heap in enumerate(heaps):\n        for rest in range(heap):\n            yield replace(heaps, i, rest)\n";
+
+/// The JSON of a command, in which `RULES` stands for a file with these rules.
+fn with_rules(rules: &str, line: &str) -> Value {
+    let scratch = Scratch::new();
+    answer(&line.replace("RULES", &scratch.file("rules.py", rules)))
+}
+
+/// What a guess's Python gives for some calls.
+fn python(guess: &Value, calls: &str) -> String {
+    let program = format!("{}\nprint({calls})", guess["formula"].as_str().unwrap_or_else(|| panic!("{guess}")));
+    let run = Run::of(&mut Command::new("python3"), program.as_bytes());
+    assert_eq!(run.status, 0, "{program}\n{run:?}");
+    run.stdout.trim().into()
+}
+
+fn guessed(rules: &str, calls: &str) -> String {
+    python(&with_rules(rules, &format!("guess RULES {AMPLE}")), calls)
+}
+
+fn from_stdin(text: impl AsRef<[u8]>, flags: &[&str]) -> Run {
+    Run::of(Command::new(PROGRAM).args(["guess", "-"]).args(flags), text.as_ref())
+}
+
+#[test]
+fn a_bounded_look_back_proves_the_period() {
+    let guess = with_rules(TAKE_1_3_4, &format!("guess RULES {AMPLE}"));
+    assert_eq!((&guess["evidence"], &guess["pattern"]), (&json!("proved"), &json!("period 7")));
+    assert_eq!(python(&guess, "[f(7 * 10**17 + r) for r in range(7)]"), "[0, 1, 0, 1, 2, 3, 2]");
+}
+
+#[test]
+fn a_code_has_its_proved_period() {
+    let guess = answer("guess 0.77");
+    assert_eq!((&guess["evidence"], &guess["pattern"]), (&json!("proved"), &json!("period 12 from 71")));
+    assert_eq!(python(&guess, "f(70), f(82), f(12 * 10**16 + 3)"), "6 2 8");
+}
+
+#[test]
+fn digits_primes_parameters_and_lists_are_found() {
+    assert_eq!(guessed(HALF, "f(10**18), f(2**59 - 1)"), "500000000000000000 0");
+    assert_eq!(guessed(DIVISORS, "f(10**18), f(999999999999999989)"), "36 1");
+    assert_eq!(guessed(BASH, "f(10**18, 10**9 - 1), f(10**18, 6)"), "0 1");
+    assert_eq!(guessed(NIM, "f((2**59, 2**59 + 5, 1))"), "4");
+}
+
+#[test]
+fn a_formula_is_a_conjecture_that_says_how_far_it_was_tested() {
+    let guess = with_rules(HALF, &format!("guess RULES {AMPLE}"));
+    assert_eq!(guess["evidence"], "conjectured");
+    assert!(guess["tests"]["held_out"].as_u64() > guess["tests"]["fitted"].as_u64(), "{guess}");
+}
+
+#[test]
+fn a_feature_is_built_on_and_exported_with_its_function() {
+    let rules = "def ones(text):\n    return text.count('xo') + text.count('ox')\n\
+        def examples(size):\n    return ['xo' * a + 'o' * (size - a) + 'x' * b for a in range(size) for b in (0, 1)]\n\
+        def start(text):\n    return ones(text)\ndef moves(n):\n    return [n - t for t in (1, 2) if t <= n]\n";
+    let guess = with_rules(rules, &format!("guess RULES --feature 'ones(text)' {AMPLE}"));
+    assert_eq!(python(&guess, "f('xxoox' * 4), f('xo')"), "2 1");
+    assert_refused("guess examples/stripes.py --feature 'nothing + 1'", 2, "nothing");
+}
+
+#[test]
+fn a_pattern_that_breaks_far_past_the_table_is_not_found() {
+    for change in ["n.bit_length() > 40", "n == 123456789012"] {
+        let rules = format!("def moves(n):\n    return [n - t for t in ((3,) if {change} else (1, 2)) if t <= n]\n");
+        assert_eq!(with_rules(&rules, "guess RULES --time 2")["found"], false, "{change}");
+    }
+}
+
+#[test]
+fn running_out_of_time_is_an_answer() {
+    let guess = answer("guess 0.6 --time 0.01");
+    assert_eq!((&guess["found"], &guess["formula"]), (&json!(false), &Value::Null));
+    assert!(guess["stopped"].as_str().unwrap().contains("time limit"));
+}
+
+#[test]
+fn solve_uses_a_pattern_past_the_reach_of_search_and_finds_moves() {
+    let solution = with_rules(BASH, &format!("solve RULES 10**18,10**12 {AMPLE}"));
+    assert_eq!((&solution["evidence"], &solution["grundy"]), (&json!("conjectured"), &json!(999_999_000_001_u64)));
+    assert_eq!(solution["winning_moves"][0]["to"], json!([[999_999_000_000_999_999_u64, 1_000_000_000_000_u64]]));
+}
+
+#[test]
+fn solve_by_pattern_agrees_with_search() {
+    for (rules, inputs) in [(TAKE_1_3_4, "100 53 8"), (HALF, "90 41"), (DIVISORS, "360"), (NIM, "'(3,9,12)'")] {
+        let [search, pattern] =
+            ["search", "pattern"].map(|how| with_rules(rules, &format!("solve RULES {inputs} --method {how} {AMPLE}")));
+        for key in ["outcome", "grundy", "winning_moves", "winning_moves_complete"] {
+            assert_eq!(search[key], pattern[key], "{key} of {inputs}");
+        }
+    }
+}
+
+#[test]
+fn count_by_pattern_agrees_with_search() {
+    let cases = [
+        (TAKE_1_3_4, "--from 5 --to 5000 --heaps 3"),
+        (DIVISORS, "--to 3000 --heaps 4 --unordered"),
+        (HALF, "--to 500 --sum n"),
+        (BASH, "--to 40,9"),
+    ];
+    for (rules, range) in cases {
+        let [search, pattern] =
+            ["search", "pattern"].map(|how| with_rules(rules, &format!("count RULES {range} --method {how} {AMPLE}")));
+        assert_ne!(pattern["evidence"], "searched");
+        for key in ["wins", "losses", "sum"] {
+            assert_eq!(search[key], pattern[key], "{key} of {range}");
+        }
+    }
+}
+
+#[test]
+fn count_reaches_huge_ranges() {
+    let losses = |rules| with_rules(rules, &format!("count RULES --from 1 --to 7*10**17 {AMPLE}"))["losses"].clone();
+    assert_eq!([losses(TAKE_1_3_4), losses(HALF)], [json!(200_000_000_000_000_000_u64), json!(59)]);
+}
+
+#[test]
+fn sequences_are_read_as_people_save_them() {
+    let term = |n: usize| 1000 * n.trailing_zeros();
+    let lines = |line: &dyn Fn(usize) -> String| (1..=64).map(line).collect::<String>();
+    let b_file = lines(&|n| format!("{n} {}\n", term(n)));
+    let wanted = from_stdin(&b_file, &[]).stdout;
+    assert!(wanted.starts_with("Found"), "{wanted}");
+    let indexed = [
+        format!("# A000000\n\n{b_file}\n\n"),
+        format!("\u{feff}n,value\r\n{}", lines(&|n| format!("{n},{}\r\n", term(n)))),
+        format!("Heaps of 2024\n;;\nN;Wert;\n{}", lines(&|n| format!("{n}; {};\n;;\n", term(n)))),
+        format!("label\tn\tgrundy\n{}", lines(&|n| format!("row\t{n}\t{}.0\n", term(n)))),
+        lines(&|n| format!("\"{}\",\"{}\"\n", 65 - n, term(65 - n).to_string().replace("000", ",000"))),
+        format!("n{}\ng{}", lines(&|n| format!(",{n}")), lines(&|n| format!(",{}", term(n)))),
+    ];
+    for text in indexed {
+        assert_eq!(from_stdin(&text, &[]).stdout, wanted, "{text}");
+    }
+    let wrapped = lines(&|n| format!("{},{}", term(n), if n % 10 == 0 { "\n" } else { " " }));
+    for text in [lines(&|n| format!("{}\n", term(n))), lines(&|n| format!("{} ", term(n))), format!("[{wrapped} ...]")]
+    {
+        assert_eq!(from_stdin(&text, &["--offset", "1"]).stdout, wanted, "{text}");
+    }
+    let scratch = Scratch::new();
+    let utf16: Vec<u8> = format!("\u{feff}{b_file}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(grundy(&format!("guess {}", scratch.file("b000000.txt", utf16))).stdout, wanted);
+}
+
+#[test]
+fn a_bad_sequence_is_refused_with_its_place() {
+    let cases = [
+        ("", "no sequence"),
+        ("0 1\n1 2\n2 x\n3 4\n4 5\n", "input:3:1"),
+        ("0 1\n1 2.5\n2 3\n3 4\n", "2.5"),
+        ("0;1\n1;1.000\n2;3\n", "thousands"),
+        ("n,g\n0,1\n1,2\n1,3\n2,4\n", "two different terms"),
+        ("0,1,5\n1,2,6\n2,2,7\n3,1,8\n", "--column"),
+        ("0 1\n1 2\n999999999999 3\n", "span"),
+    ];
+    for (text, words) in cases {
+        let run = from_stdin(text, &[]);
+        assert!(run.status == 2 && run.stderr.contains(words), "{text}: {run:?}");
+    }
+}
+
+#[test]
+fn without_a_pattern_the_report_shows_what_is_known() {
+    let run = from_stdin("3,1,4,1,5,9,2,6,5,3,5,8,9,7,9,3,2,3,8,4,6,2,6,4,3,3,8,3,2,7,9,5,0,2,8", &[]);
+    for words in ["No pattern", "Largest value: 9, first at 5", "Losing (1): 32", "oeis.org: 3,1,4,1,5,9"] {
+        assert!(run.status == 0 && run.stdout.contains(words), "{run:?}");
+    }
+}
