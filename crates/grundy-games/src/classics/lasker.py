@@ -1,4 +1,5 @@
 """Lasker's Nim: take any positive number of stones from a heap, or split it into two non-empty heaps."""
+
 from grundy import Sum
 
 

@@ -1,4 +1,5 @@
 """Moore's Nim: take any positive numbers of stones from at least one heap and at most K."""
+
 from itertools import combinations, product
 
 from grundy import Multiset

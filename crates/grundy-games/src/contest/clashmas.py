@@ -1,5 +1,6 @@
 """Clashmas: delete any leaf of a tree, whoever owns it. When one vertex remains, its owner wins.
 Each vertex has a letter: A for Alice, who is Left, B for Bob, and a dot once it is deleted."""
+
 from itertools import product
 
 from grundy import WIN
@@ -11,7 +12,7 @@ def examples(size):
     children = range(FIRST + 1, FIRST + size + 1)
     for parents in product(*[range(FIRST, child) for child in children]):
         for owners in product("AB", repeat=size + 1):
-            yield "".join(owners), tuple(zip(parents, children))
+            yield "".join(owners), tuple(zip(parents, children, strict=True))
 
 
 def options(player, owners, edges):

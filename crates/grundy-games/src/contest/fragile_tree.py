@@ -1,5 +1,6 @@
 """Fragile tree: choose any vertex as the root, and delete every vertex that then has no child.
 A position is the tree's edges; one without edges is a lone vertex."""
+
 from itertools import product
 
 from grundy import Sum
@@ -7,7 +8,7 @@ from grundy import Sum
 
 def examples(size):
     for parents in product(*[range(1, child) for child in range(2, size + 2)]):
-        yield tuple(zip(parents, range(2, size + 2)))
+        yield tuple(zip(parents, range(2, size + 2), strict=True))
 
 
 def moves(edges):

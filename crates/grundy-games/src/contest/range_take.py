@@ -1,4 +1,5 @@
 """Range take: take between A and B stones from one heap. Whoever empties a heap wins the whole game."""
+
 from grundy import WIN
 
 A, B = 2, 5

@@ -1,4 +1,5 @@
 """Simple Nim: take any positive number of stones from a heap, or split it into three non-empty heaps."""
+
 from grundy import Sum
 
 

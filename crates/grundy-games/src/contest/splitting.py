@@ -1,5 +1,6 @@
 """Splitting: take a bean from bottle i, and put a new bean in each of bottles j and k, where i < j <= k.
 Bottles count from 0."""
+
 from itertools import combinations_with_replacement
 
 

@@ -1,5 +1,6 @@
 """Tree pruning: delete a vertex with everything below it. Whoever deletes the root loses, so that is no move.
 A position is the tree's edges, in any order and either direction."""
+
 from itertools import product
 
 ROOT = 1
@@ -8,7 +9,7 @@ ROOT = 1
 def examples(size):
     children = range(ROOT + 1, ROOT + size + 1)
     for parents in product(*[range(ROOT, child) for child in children]):
-        yield tuple(zip(parents, children))
+        yield tuple(zip(parents, children, strict=True))
 
 
 def moves(edges):

@@ -47,6 +47,7 @@ fn other_commands_take_names() {
     assert_eq!(answer("count nim --to 7 --heaps 3")["losses"], 64);
     assert_eq!(answer("count range-take --to 7")["wins"], 5);
     assert_eq!(answer("check bash --claim 'n % (m + 1)' --to 12")["holds"], true);
+    assert!(answer("guess bash")["formula"].as_str().unwrap().contains("n % (m + 1)"));
     assert_eq!(answer("check lasker --claim n")["counterexample"]["input"], 3);
 }
 

@@ -1,6 +1,7 @@
 """Coin turning (Turning Corners): turn over the four corners of a rectangle, whose corner with the largest
 coordinates must go from heads to tails. Coordinates count from 0.
 In normal play two heads on one cell cancel, so a position is one head, and a board is a sum of heads."""
+
 from grundy import Sum
 
 

@@ -1,5 +1,6 @@
 """Green Hackenbush: cut any edge of a graph; whatever is then no longer joined to the ground falls away.
 A position is the graph's edges. Loops and repeated edges are allowed."""
+
 from itertools import combinations_with_replacement
 
 GROUND = 0

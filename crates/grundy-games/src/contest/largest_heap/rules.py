@@ -1,4 +1,5 @@
 """Largest heap: take any positive number of stones from a heap that is currently the largest."""
+
 from grundy import Multiset
 
 
