@@ -2,7 +2,7 @@
 
     python3 benchmarks/contest.py target/release/grundy --scales 1 10
 
-It prints a Markdown table of the best wall time and the peak memory of the whole process. Inputs are seeded, and are
+It prints a Markdown table of the least CPU time and the peak memory of the whole process. Inputs are seeded, and are
 kept in `--inputs` if that is given. It runs on Linux.
 """
 
@@ -13,7 +13,6 @@ import multiprocessing
 import os
 import subprocess
 import tempfile
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -141,16 +140,14 @@ def input_file(case: Case, scale: int, folder: Path) -> Path:
 
 
 def measure(grundy: str, game: str, path: Path) -> tuple[float, float]:
-    """The seconds and the megabytes of one run."""
+    """The CPU seconds and the megabytes of one run."""
     with path.open() as file:
-        began = time.perf_counter()
         process = subprocess.Popen([grundy, "judge", game], stdin=file, stdout=subprocess.DEVNULL)
         _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - began
     process.returncode = os.waitstatus_to_exitcode(status)
     if process.returncode != 0:
         raise SystemExit(f"{game} failed on {path}")
-    return seconds, usage.ru_maxrss * 1024 / 1e6
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6
 
 
 def main() -> None:
