@@ -36,7 +36,7 @@ pub enum Role {
 impl Role {
     fn style(self) -> (Colour, &'static str) {
         match self {
-            Self::Common => (BLUE, "."),
+            Self::Common => (BLUE, "•"),
             Self::Rare => (INK, "*"),
             Self::Losing => (VERMILION, "o"),
         }

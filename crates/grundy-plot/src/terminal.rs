@@ -32,11 +32,15 @@ impl Terminal {
     }
 }
 
-/// The nearest colour of xterm's 6 × 6 × 6 cube.
+/// The colours of xterm's 6 × 6 × 6 cube that keep the palette's hues: blues, oranges, then the rest.
+const XTERM: [u8; 16] = [195, 153, 117, 75, 32, 26, 19, 17, 223, 216, 173, 166, 227, 53, 231, 16];
+
 fn xterm(colour: Colour) -> u8 {
-    let level = |channel: u8| [48, 115, 155, 195, 235].iter().filter(|&&border| channel >= border).count() as u8;
-    let [red, green, blue] = colour.0.map(level);
-    16 + 36 * red + 6 * green + blue
+    let distance = |index: &u8| {
+        let levels = [36, 6, 1].map(|weight| [0, 95, 135, 175, 215, 255][usize::from((index - 16) / weight % 6)]);
+        levels.into_iter().zip(colour.0).map(|(level, channel)| u32::from(channel.abs_diff(level)).pow(2)).sum::<u32>()
+    };
+    XTERM.into_iter().min_by_key(distance).expect("there are colours")
 }
 
 /// A line with each label starting at its column, leaving out those that would touch the one before.

@@ -21,6 +21,7 @@ const LARGEST: usize = 34;
 
 /// No more cells than this can have room for labels.
 const MOST_LABELS: usize = 4000;
+const LONGEST_LABEL: usize = 13;
 
 /// What one input is worth.
 #[derive(Clone, Copy, Debug)]
@@ -153,7 +154,7 @@ impl Grid {
             }
         }
         let labelled = if grain == [1, 1] && blocks.len() <= MOST_LABELS { blocks.len() } else { 0 };
-        let labels = (0..labelled).map(|at| crate::printable(&label(at))).collect();
+        let labels = (0..labelled).map(|at| clipped(&label(at))).collect();
         Ok(Self { scales, quantity: quantity.into(), grain, size, blocks, labels, ramp })
     }
 
@@ -199,6 +200,16 @@ impl Grid {
         }
         drawing.text((left, 8.0), &format!("{} →", columns.name), NAME_FONT);
         drawing.text((left - 14.0, top - 13.0), &format!("{} ↓", rows.name), NAME_FONT.right());
+    }
+}
+
+/// A label, cut short so that one long value doesn't crowd out the rest.
+fn clipped(label: &str) -> String {
+    let label = crate::printable(label);
+    if label.chars().count() <= LONGEST_LABEL {
+        label
+    } else {
+        label.chars().take(LONGEST_LABEL - 1).chain(['…']).collect()
     }
 }
 

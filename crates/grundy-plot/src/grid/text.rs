@@ -3,7 +3,6 @@
 use grundy_core::Outcome;
 
 use super::{Block, Grid, Look};
-use crate::palette::PAPER;
 use crate::terminal::{Terminal, ruler};
 
 /// From the least values to the greatest, where there is no colour.
@@ -64,10 +63,12 @@ impl Grid {
         }
         let colours = self.colours(&blocks);
         let character = |at: usize| match colours[at] {
-            upper if halves => {
-                let lower = colours.get(at + columns).copied().flatten();
-                terminal.paint(upper.unwrap_or(PAPER), lower.unwrap_or(PAPER), "▀")
-            }
+            upper if halves => match (upper, colours.get(at + columns).copied().flatten()) {
+                (Some(upper), Some(lower)) => terminal.paint(upper, lower, "▀"),
+                (Some(upper), None) => terminal.ink(upper, "▀"),
+                (None, Some(lower)) => terminal.ink(lower, "▄"),
+                (None, None) => " ".into(),
+            },
             Some(colour) if terminal.colour => terminal.on(colour, "  "),
             _ => self.shade(&blocks[at]).repeat(2),
         };

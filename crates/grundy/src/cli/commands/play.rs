@@ -54,9 +54,9 @@ impl Play {
         output::warn(&warnings);
         let game = self.limits.run(|budget| game.play(inputs, budget))?;
         let user = self.side.map_or(if self.second { game.mover().opponent() } else { game.mover() }, Side::from);
-        let editor = io::stdin().is_terminal().then(|| rustyline::DefaultEditor::new().ok()).flatten();
+        let history = io::stdin().is_terminal().then(Vec::new);
         output::print("Type a move's number, `to POSITION`, hint, undo, swap, help or quit.\n")?;
-        Session { game, user, partisan, listed: Vec::new(), limits: self.limits, editor }.run()
+        Session { game, user, partisan, listed: Vec::new(), limits: self.limits, history }.run()
     }
 }
 
@@ -67,8 +67,8 @@ struct Session {
     /// The moves that numbers stand for.
     listed: Vec<Move>,
     limits: Limits,
-    /// `None` when the commands come from a pipe.
-    editor: Option<rustyline::DefaultEditor>,
+    /// What has been typed at the terminal; `None` when the commands come from a pipe.
+    history: Option<Vec<String>>,
 }
 
 /// What follows a command.
@@ -89,7 +89,7 @@ impl Session {
             };
             next = match step {
                 // At a terminal nothing ends the match but the user. A script would go on with the wrong moves.
-                Err(Failure::Library(error)) if self.editor.is_some() => {
+                Err(Failure::Library(error)) if self.history.is_some() => {
                     writeln!(io::stderr(), "{error}")?;
                     Next::Prompt
                 }
@@ -107,7 +107,7 @@ impl Session {
                 Ending::Won(_) => "The engine wins",
                 Ending::Drawn => "It is a draw",
             };
-            let advice = if self.editor.is_some() { " Type undo or quit." } else { "" };
+            let advice = if self.history.is_some() { " Type undo or quit." } else { "" };
             output::print(format!("\n{}{result}.{advice}\n", self.position()))?;
             return Ok(Next::Prompt);
         }
@@ -117,7 +117,7 @@ impl Session {
         }
         let stuck = |error: Error| error.with_note("it is still the engine's turn: Enter lets it try again");
         let advice = self.limits.run(|budget| self.game.advice(budget));
-        let best = advice.map_err(|error| if self.editor.is_some() { stuck(error) } else { error })?.best;
+        let best = advice.map_err(|error| if self.history.is_some() { stuck(error) } else { error })?.best;
         self.make("The engine plays", &best.ok_or_else(|| Error::input("the rules gave a move, and then none"))?)
     }
 
@@ -162,7 +162,7 @@ impl Session {
     fn read(&mut self) -> Result<Option<String>, Failure> {
         let prompt = if self.partisan { format!("{}> ", self.user) } else { "> ".into() };
         let unreadable = |error: &dyn std::error::Error| Error::input(format!("can't read a move: {error}")).into();
-        let Some(editor) = &mut self.editor else {
+        let Some(history) = &mut self.history else {
             let mut line = String::new();
             if io::stdin().read_line(&mut line).map_err(|error| unreadable(&error))? == 0 {
                 return Ok(None);
@@ -170,8 +170,8 @@ impl Session {
             let line = line.trim_start_matches('\u{feff}').trim();
             return output::print(format!("{prompt}{line}\n")).map(|()| Some(line.into()));
         };
-        match editor.readline(&prompt) {
-            Ok(line) => editor.add_history_entry(&line).map(|_| Some(line)).map_err(|error| unreadable(&error)),
+        match edit_line(&prompt, history) {
+            Ok(line) => Ok(Some(line)),
             Err(ReadlineError::Eof | ReadlineError::Interrupted) => Ok(None),
             Err(error) => Err(unreadable(&error)),
         }
@@ -233,4 +233,13 @@ impl Session {
         let best = advice.best.as_ref().map(|best| format!(" Play {best}{number}.")).unwrap_or_default();
         format!("{advice}{best}\n")
     }
+}
+
+/// An editor takes over Ctrl-C while it lives, so each line has its own, and the engine can be interrupted.
+fn edit_line(prompt: &str, history: &mut Vec<String>) -> rustyline::Result<String> {
+    let mut editor = rustyline::DefaultEditor::new()?;
+    for line in &*history {
+        editor.add_history_entry(line)?;
+    }
+    editor.readline(prompt).inspect(|line| history.push(line.clone()))
 }
