@@ -53,7 +53,6 @@ export interface Table {
 }
 
 export interface Guess {
-  pattern: string | null;
   mathematics: string | null;
   evidence: string | null;
   grounds: string | null;

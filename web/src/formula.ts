@@ -23,9 +23,9 @@ export class Formula {
   async guess(setup: Setup): Promise<void> {
     const guess = await this.panel.ask("guess", setup, () => this.guess(setup));
     if (!guess) return;
-    const { code, evidence, grounds, mathematics, pattern, text } = guess;
+    const { code, evidence, grounds, mathematics, text } = guess;
+    const [headline, ...rest] = text.trim().split("\n");
     if (!code) {
-      const [headline, ...rest] = text.trim().split("\n");
       fill(this.copies);
       fill(this.panel.content, make("p", "lead", headline), make("pre", "code", rest.join("\n").trim()));
       return;
@@ -38,7 +38,7 @@ export class Formula {
     fill(this.copies, make("span", "small", "Copy as"), ...copiers);
     fill(
       this.panel.content,
-      make("div", "row", make("p", "lead", pattern), make("span", `badge ${evidence}`, evidence)),
+      make("div", "row", make("p", "lead", headline?.replace(/\.$/, "")), make("span", `badge ${evidence}`, evidence)),
       make("pre", "code", mathematics?.trim()),
       make("p", "small sentence", `${grounds}.`),
     );

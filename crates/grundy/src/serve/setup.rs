@@ -81,7 +81,6 @@ pub fn parameters(setup: Setup, budget: &Budget) -> Result<Value> {
 pub fn guess(setup: Setup, budget: &Budget) -> Result<Value> {
     let guess = setup.game()?.guess(&GuessRequest::default(), &budget.slice(GUESS_TIME))?;
     Ok(json!({
-        "pattern": guess.pattern,
         "mathematics": guess.mathematics,
         "evidence": guess.evidence,
         "grounds": guess.grounds,
