@@ -51,7 +51,7 @@ fn values_past_one_word_of_bits_match_the_definition() {
 fn octal_games_match_the_definition_with_every_kind_of_vector() {
     let mut random = Rng::with_seed(2);
     let far_apart = format!("0.1{}4{}3", "0".repeat(5), "0".repeat(40));
-    let chosen = ["0.16", "0.104", "0.106", "0.354", "0.77", "4!.0", "4!.7!", "0.007", "4.1", &far_apart];
+    let chosen = ["0.16", "0.104", "0.106", "0.354", "0.77", "4!.0", "4!.7!", "0.007", "0.165", "4.1", &far_apart];
     let drawn = Vec::from_iter((0..12).map(|_| format!("0.{}6", random_digits(&mut random, OCTAL, 3))));
     for code in chosen.into_iter().chain(drawn.iter().map(String::as_str)).map(code) {
         let mut all = Vectors::available().map(|vectors| octal_values(&code, 7000, vectors, 1, &mut random));
@@ -70,6 +70,7 @@ fn long_runs_do_not_depend_on_vectors_or_threads() {
     for (text, heaps) in [
         ("0.6", 32_000),
         ("0.127", 35_000),
+        ("0.165", 30_000),
         ("0.376", 40_000),
         ("0.454", 150_000),
         (&unshared, 6000),

@@ -1,14 +1,14 @@
 //! Octal games and Grundy's game: finite codes whose splits leave two heaps.
 //!
-//! There are three methods, and the run moves between them as the values show which is cheapest. All are exact,
+//! Heaps are taken in order, or guessed in batches, as the values show which is cheaper. Both ways are exact,
 //! so neither that choice nor the number of threads changes a value.
 
 mod confirm;
-mod dense;
 mod guess;
 mod machine;
 mod marks;
 mod moves;
+mod ordered;
 mod ranks;
 mod rare;
 mod sieve;
@@ -16,11 +16,11 @@ mod sparse;
 
 use grundy_core::{Budget, Flow, Result};
 
-use self::dense::Dense;
 use self::guess::Taps;
 pub(crate) use self::machine::Vectors;
 use self::machine::Workers;
 use self::moves::Moves;
+use self::ordered::Ordered;
 use self::ranks::VALUE_LIMIT;
 use self::rare::Rare;
 use self::sparse::Plan;
@@ -63,7 +63,7 @@ pub(crate) struct Octal {
 
 struct Methods {
     code: Code,
-    dense: Dense,
+    ordered: Ordered,
     rare: Rare,
     plan: Option<Plan>,
     /// The largest of the first `measured` values.
@@ -75,8 +75,8 @@ struct Methods {
 
 impl Octal {
     pub fn new(code: &Code, vectors: Vectors, budget: &Budget) -> Self {
-        let (dense, rare) = (Dense::new(vectors, budget), Rare::new(budget));
-        let methods = Methods { code: code.clone(), dense, rare, plan: None, largest: 0, measured: 0, failed_at: 0 };
+        let (ordered, rare) = (Ordered::new(vectors, budget), Rare::new(budget));
+        let methods = Methods { code: code.clone(), ordered, rare, plan: None, largest: 0, measured: 0, failed_at: 0 };
         Self { moves: Moves::of(code), vectors, workers: None, methods }
     }
 
@@ -103,25 +103,21 @@ impl Methods {
         self.largest = self.largest.max(values[self.measured..].iter().copied().max().map_or(0, Cell::get));
         self.measured = heap;
         let (largest, review) = (self.largest, end.min(heap + heap / 8 + 256));
-        if heap < WARM_UP + context.moves.reach || largest >= VALUE_LIMIT {
-            return self.dense.extend(values, review, largest, context);
+        let has_classes = heap >= WARM_UP + context.moves.reach && largest < VALUE_LIMIT;
+        if has_classes {
+            self.rare.catch_up(&self.code, values, context.budget)?;
         }
-        self.rare.catch_up(&self.code, values, context.budget)?;
-        let (dense, one_by_one) = (self.dense.cost(heap, largest, context), self.rare.cost(largest, context.moves));
-        // Guessing starts once the heaps since the last rare one have cost as much as a failure would.
-        let wait = sparse::stake(&self.rare, largest, context) / dense.min(one_by_one);
-        let guess_from =
-            (self.rare.last().max(self.failed_at) + 1 + wait).max(Taps::first_heap(&self.rare, context.moves));
-        let guessing_pays = sparse::cost(&self.rare, largest, context) < dense.min(one_by_one);
-        if guessing_pays && heap >= guess_from {
+        let (shape, cost) = self.ordered.best_shape(heap, largest, has_classes.then_some(&self.rare), context);
+        let mut stop = review;
+        if has_classes && sparse::cost(&self.rare, largest, context) < cost {
+            // Guessing starts once the heaps since the last rare one have cost as much as a failure would.
+            let quiet = self.rare.last().max(self.failed_at) + 1 + sparse::stake(&self.rare, largest, context) / cost;
+            stop = stop.min(quiet.max(Taps::first_heap(&self.rare, context.moves)));
+        }
+        if stop <= heap {
             return self.guess(values, end, context).map(|()| true);
         }
-        let stop = if guessing_pays { review.min(guess_from) } else { review };
-        if dense < one_by_one {
-            self.dense.extend(values, stop, largest, context)
-        } else {
-            self.rare.extend(values, stop, largest, context)
-        }
+        self.ordered.extend(values, stop, shape, &mut self.rare, context)
     }
 
     fn guess<T: Cell>(&mut self, values: &mut Vec<T>, end: usize, context: &Context) -> Flow {

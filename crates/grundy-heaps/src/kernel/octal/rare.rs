@@ -1,9 +1,7 @@
-//! The rare heaps of a sequence, and the classical way to use them: one heap at a time.
+//! The rare heaps of a sequence.
 
-use grundy_core::{Budget, Flow, Reservation, Result};
+use grundy_core::{Budget, Flow, Reservation};
 
-use super::Context;
-use super::moves::{Moves, next_unseen};
 use crate::Code;
 use crate::classes::{Census, Classes};
 use crate::values::Cell;
@@ -53,7 +51,8 @@ impl Rare {
         Ok(())
     }
 
-    fn sort<T: Cell>(&mut self, values: &[T], budget: &Budget) -> Flow {
+    /// Takes in new values under the present classes.
+    pub fn sort<T: Cell>(&mut self, values: &[T], budget: &Budget) -> Flow {
         while self.sorted < values.len() {
             let end = values.len().min(self.sorted + (1 << 12));
             budget.check()?;
@@ -63,57 +62,5 @@ impl Rare {
             self.sorted = end;
         }
         Ok(())
-    }
-
-    /// About how many cycles [`Rare::extend`] takes for a heap.
-    pub fn cost(&self, largest: usize, moves: &Moves) -> usize {
-        100 + moves.leaving_two.len() * self.heaps.len() * 3 / 2 + 25 * largest
-    }
-
-    /// Appends values until there are `end`, or one passes the power of two above `largest`. Returns whether
-    /// they all fit `T`.
-    pub fn extend<T: Cell>(
-        &mut self,
-        values: &mut Vec<T>,
-        end: usize,
-        largest: usize,
-        context: &Context,
-    ) -> Result<bool> {
-        let mut seen = vec![0; (largest + 1).next_power_of_two()];
-        while values.len() < end {
-            context.budget.check()?;
-            let value = context.vectors.run(
-                #[inline(always)]
-                || self.next_value(values, &mut seen, context.moves),
-            );
-            if value > T::LARGEST {
-                return Ok(false);
-            }
-            values.push(T::new(value));
-            self.sort(values, context.budget)?;
-            if value >= seen.len() {
-                break;
-            }
-        }
-        Ok(true)
-    }
-
-    /// The splits with a rare heap give every common option. Only the smaller rare values are then searched for.
-    #[inline(always)]
-    fn next_value<T: Cell>(&self, values: &[T], seen: &mut [u8], moves: &Moves) -> usize {
-        seen.fill(0);
-        moves.unsplit(values).for_each(|value| seen[value] = 1);
-        for total in moves.totals(values.len()) {
-            for &(heap, value) in &self.heaps[..self.heaps.partition_point(|&(heap, _)| heap < total)] {
-                if !moves.distinct || 2 * heap != total {
-                    seen[value ^ values[total - heap].get()] = 1;
-                }
-            }
-        }
-        let mut value = next_unseen(seen, 0);
-        while value < seen.len() && !self.classes.is_common(values.len(), value) && moves.splits_to(values, value, 1) {
-            value = next_unseen(seen, value + 1);
-        }
-        value
     }
 }
