@@ -17,7 +17,8 @@ import time
 from statistics import median
 from typing import NamedTuple
 
-BOARDS = ["cram:5x6", "cram:3x14", "cram:4x9", "cram:5x7", "cram:5x8", "chomp:3x100", "chomp:6x20", "chomp:10x12"]
+BOARDS = [f"cram:{size}" for size in ("5x6", "3x14", "3x15", "4x9", "5x7", "5x8")]
+BOARDS += [f"chomp:{size}" for size in ("3x100", "6x20", "10x12")]
 
 
 class Run(NamedTuple):

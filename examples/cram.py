@@ -4,8 +4,12 @@ from grundy import Sum, components, symmetric
 WIDTH = 8
 
 
+def valid(rows, columns):
+    return columns <= WIDTH
+
+
 def start(rows, columns):
-    assert columns <= WIDTH, "raise WIDTH with --set"
+    assert valid(rows, columns), "raise WIDTH with --set"
     return sum((2**columns - 1) << row * WIDTH for row in range(rows))
 
 
