@@ -57,6 +57,21 @@ pub fn unpack(key: &[u64]) -> Literal {
     Reader::new(key).literal()
 }
 
+/// The mark of an integer that isn't its own first byte, the bytes that follow, and how many they are.
+#[inline]
+fn long_int(value: i64) -> (u64, u64, u32) {
+    let (mark, bytes) = if value < 0 { (NEGATIVE, !value as u64) } else { (POSITIVE, value as u64) };
+    let count = (bytes | 1).ilog2() / 8 + 1;
+    (u64::from(mark) + u64::from(count) - 1, bytes, count)
+}
+
+/// The key of an integer, if it is one word long.
+#[inline]
+pub(crate) fn word_of(value: i64) -> Option<u64> {
+    let (mark, bytes, count) = long_int(value);
+    (count < 8).then_some(if (0..i64::from(POSITIVE)).contains(&value) { bytes } else { bytes << 8 | mark })
+}
+
 /// Appends one key to a vector of words.
 pub struct Writer<'a> {
     words: &'a mut Vec<u64>,
@@ -90,10 +105,31 @@ impl<'a> Writer<'a> {
         if (0..i64::from(POSITIVE)).contains(&value) {
             return self.put(value as u64, 1);
         }
-        let (mark, bytes) = if value < 0 { (NEGATIVE, !value as u64) } else { (POSITIVE, value as u64) };
-        let count = (bytes | 1).ilog2() / 8 + 1;
-        self.put(u64::from(mark) + u64::from(count) - 1, 1);
+        let (mark, bytes, count) = long_int(value);
+        self.put(mark, 1);
         self.put(bytes, count);
+    }
+
+    /// Writes integers, eight at a time where they take a byte each.
+    #[inline]
+    pub fn ints(&mut self, values: impl Iterator<Item = i64>) {
+        let (mut bytes, mut count) = (0, 0);
+        for value in values {
+            let is_short = (0..i64::from(POSITIVE)).contains(&value);
+            if is_short {
+                (bytes, count) = (bytes | (value as u64) << (8 * count), count + 1);
+            }
+            if count == 8 || !is_short && count > 0 {
+                self.put(bytes, count);
+                (bytes, count) = (0, 0);
+            }
+            if !is_short {
+                self.int(value);
+            }
+        }
+        if count > 0 {
+            self.put(bytes, count);
+        }
     }
 
     /// Writes a bool.
@@ -279,6 +315,21 @@ mod tests {
             5 => (0..random.usize(..12)).map(|_| random.char(..)).collect::<String>().into(),
             6 => Literal::tuple(items(random)),
             _ => Literal::set(items(random)),
+        }
+    }
+
+    #[test]
+    fn the_quick_ways_to_write_integers_give_the_same_keys() {
+        let mut random = fastrand::Rng::with_seed(4);
+        for _ in 0..3000 {
+            let number = |_| if random.u8(..4) > 0 { random.i64(-1..230) } else { random.i64(..) >> random.u32(..64) };
+            let (numbers, mut words): (Vec<i64>, _) = ((0..20).map(number).collect(), Vec::new());
+            let (first, numbers) = (pack(&numbers[0].into()), &numbers[..random.usize(1..20)]);
+            assert_eq!(word_of(numbers[0]), Some(first[0]).filter(|_| first.len() == 1));
+            let mut key = Writer::new(&mut words);
+            key.tuple(numbers.len());
+            key.ints(numbers.iter().copied());
+            assert_eq!(words, *pack(&Literal::tuple(numbers.iter().map(|&number| Literal::from(number)))));
         }
     }
 

@@ -1,6 +1,6 @@
 //! A flat list of options, which the rules append to and the searches use as their stack.
 
-use crate::key::Writer;
+use crate::key::{Writer, word_of};
 use crate::text::byte_size;
 use crate::{Budget, Error, ErrorKind, Flow, Literal, Result};
 
@@ -58,6 +58,14 @@ impl Options {
         write(&mut Writer::new(&mut self.words));
         let length = (self.words.len() - header - 1) as u64;
         self.words[header] = length << record::SHIFT | if last { record::LAST_PART } else { record::PART };
+        self.check_room()
+    }
+
+    /// As [`Options::push_part`], for an integer.
+    #[inline]
+    pub fn push_int(&mut self, last: bool, value: i64) -> Flow {
+        let Some(word) = word_of(value) else { return self.push_part(last, |key| key.int(value)) };
+        self.words.extend([1 << record::SHIFT | if last { record::LAST_PART } else { record::PART }, word]);
         self.check_room()
     }
 

@@ -141,8 +141,14 @@ impl Values {
         self.frames.push(Frame { record, start, cursor: start, seen: self.seen.len() });
         walker.expand_canonical(&key, Side::Left, &mut self.stack)?;
         walker.report();
-        if offers_win(&self.stack.words()[start..]) {
-            self.unwind(self.frames.len() - 1, OFFERS_WIN);
+        let mut rest = &self.stack.words()[start..];
+        while let Some((tag, key, after)) = record::split(rest) {
+            if tag == record::WIN {
+                self.unwind(self.frames.len() - 1, OFFERS_WIN);
+                break;
+            }
+            self.hashed.prefetch(key);
+            rest = after;
         }
         Ok(())
     }
@@ -181,12 +187,15 @@ impl Values {
     /// The mex of the values seen from `first` on.
     fn mex_from(&mut self, first: usize, terminal: bool) -> u32 {
         let seen = &self.seen[first..];
-        self.marks.clear();
-        self.marks.resize(seen.len() + 2, false);
-        for &value in seen {
-            self.marks[(value as usize).min(seen.len() + 1)] = true;
+        let mut mex = seen.iter().fold(0_u64, |bits, &value| bits | 1 << value.min(63)).trailing_ones() as usize;
+        if mex >= 63 {
+            self.marks.clear();
+            self.marks.resize(seen.len() + 2, false);
+            for &value in seen {
+                self.marks[(value as usize).min(seen.len() + 1)] = true;
+            }
+            mex = self.marks.iter().take_while(|&&marked| marked).count();
         }
-        let mex = self.marks.iter().take_while(|&&marked| marked).count();
         u32::try_from(mex).expect("a position has fewer than 2^32 distinct options")
             + u32::from(terminal && self.misere)
     }

@@ -42,6 +42,16 @@ impl KeyTable {
         }
     }
 
+    /// Begins to fetch the memory where a short key would be, so that several lookups can wait at once.
+    #[inline]
+    pub fn prefetch(&self, key: &[u64]) {
+        match *key {
+            [a] => self.single.prefetch(slot_of_one(a, ABSENT)),
+            [a, b] => self.double.prefetch(slot_of_two(a, b, ABSENT)),
+            _ => {}
+        }
+    }
+
     /// Changes the entry of a key that has one. It never allocates, so it can tidy up after any failure.
     #[inline]
     pub fn replace(&mut self, key: &[u64], entry: u32) {
@@ -128,12 +138,23 @@ impl<const WIDTH: usize> Inline<WIDTH> {
         Self { slots: vec![[ABSENT; WIDTH]; count], used: 0 }
     }
 
+    /// The first slot to try for the key of `wanted`.
+    #[inline]
+    fn home(&self, wanted: &[u32; WIDTH]) -> usize {
+        let words = wanted[..WIDTH - 1].chunks_exact(2).map(|halves| u64::from(halves[1]) << 32 | u64::from(halves[0]));
+        // The top bits, so that growing the table moves its keys in order.
+        (words.fold(0, mix).wrapping_mul(MULTIPLIER) >> ((self.slots.len() as u64).leading_zeros() + 1)) as usize
+    }
+
+    #[inline]
+    fn prefetch(&self, wanted: [u32; WIDTH]) {
+        prefetch(self.slots.as_ptr().wrapping_add(self.home(&wanted)));
+    }
+
     /// The slot that holds the key of `wanted`, or the empty one where it belongs.
     #[inline]
     fn find(&self, wanted: &[u32; WIDTH]) -> usize {
-        let words = wanted[..WIDTH - 1].chunks_exact(2).map(|halves| u64::from(halves[1]) << 32 | u64::from(halves[0]));
-        let mask = self.slots.len() - 1;
-        let mut at = words.fold(0, mix).wrapping_mul(MULTIPLIER).rotate_left(32) as usize & mask;
+        let (mut at, mask) = (self.home(wanted), self.slots.len() - 1);
         while self.slots[at][..WIDTH - 1] != wanted[..WIDTH - 1] && self.slots[at][WIDTH - 1] != ABSENT {
             at = (at + 1) & mask;
         }
@@ -164,6 +185,16 @@ impl<const WIDTH: usize> Inline<WIDTH> {
 
     fn bytes(&self) -> usize {
         size_of_val(self.slots.as_slice())
+    }
+}
+
+#[inline]
+fn prefetch<T>(_address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    #[expect(unsafe_code, reason = "there is no safe way to prefetch")]
+    // SAFETY: every x86-64 processor has the instruction, and it can't fault.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
     }
 }
 

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use grundy_core::key::{Reader, Token, Writer};
-use grundy_core::{Literal, Options, record};
+use grundy_core::{Flow, Literal, Options, record};
 use smallvec::SmallVec;
 
 use super::table::Table;
@@ -68,7 +68,7 @@ fn read_items<'a>(arena: &mut Arena, reader: &mut Reader, item: &Layout, length:
     let count = length * item.stride();
     // SAFETY: the words are fresh, and stay where they are as the arena grows.
     let items = unsafe { words_mut(arena.allocate(count)?, count) };
-    if item.form == Form::Int {
+    if matches!(item.form, Form::Int) {
         items.iter_mut().try_for_each(|slot| reader.int().map(|value| *slot = value as u64))?;
     } else {
         items.chunks_exact_mut(item.stride()).try_for_each(|out| read(arena, reader, item, out))?;
@@ -76,20 +76,32 @@ fn read_items<'a>(arena: &mut Arena, reader: &mut Reader, item: &Layout, length:
     Some(items)
 }
 
+#[inline]
+fn write_ints(key: &mut Writer, items: &[u64]) {
+    key.tuple(items.len());
+    key.ints(items.iter().map(|&item| item as i64));
+}
+
+#[inline]
 fn write(key: &mut Writer, value: Ref) {
+    if matches!(value.layout.form, Form::Int) { key.int(value.words[0] as i64) } else { write_other(key, value) }
+}
+
+fn write_other(key: &mut Writer, value: Ref) {
     match value.view() {
         View::Int(value) => key.int(value),
+        View::Tuple(items) | View::List(items) if let Some(items) = items.as_ints() => write_ints(key, items),
         View::Bool(value) => key.bool(value),
         View::Str(points) => text::with_text(points, |text| key.string(text)),
         View::Tuple(items) | View::List(items) => {
             key.tuple(items.len());
             items.for_each(|item| write(key, item));
         }
-        View::Set(table, item) if item.form == Form::Int => {
+        View::Set(table, item) if matches!(item.form, Form::Int) => {
             let mut items: SmallVec<[i64; 32]> = table.live(item, 0).map(|entry| entry.key.words[0] as i64).collect();
             items.sort_unstable();
             key.set(items.len());
-            items.into_iter().for_each(|item| key.int(item));
+            key.ints(items.into_iter());
         }
         View::Set(table, item) if item.is_ordered() => {
             let mut items: Vec<Ref> = table.live(item, 0).map(|entry| entry.key).collect();
@@ -121,25 +133,22 @@ impl Context {
 
     /// Adds a part, which ends its option if `last` isn't 0.
     #[inline]
-    fn put(&mut self, last: u64, write: impl FnOnce(&mut Writer)) -> i64 {
+    fn put(&mut self, last: u64, push: impl FnOnce(&mut Options) -> Flow) -> i64 {
         self.open_record = (last == 0).then_some(self.options().words().len());
-        if self.options().push_part(last != 0, write).is_ok() { 0 } else { FAILED }
+        if push(self.options()).is_ok() { 0 } else { FAILED }
     }
 }
 
 /// Adds a position that is an integer.
 pub extern "C" fn put_int(context: &mut Context, last: u64, value: i64) -> i64 {
-    context.put(last, |key| key.int(value))
+    context.put(last, |options| options.push_int(last != 0, value))
 }
 
 /// Adds a position that is a tuple of integers.
 pub unsafe extern "C" fn put_ints(context: &mut Context, last: u64, at: *const u64, length: usize) -> i64 {
     // SAFETY: the module's invariant.
     let items = unsafe { words(at, length) };
-    context.put(last, |key| {
-        key.tuple(length);
-        items.iter().for_each(|&item| key.int(item as i64));
-    })
+    context.put(last, |options| options.push_part(last != 0, |key| write_ints(key, items)))
 }
 
 /// Adds a position of any plain layout.
@@ -148,7 +157,8 @@ pub unsafe extern "C" fn put_value(context: &mut Context, last: u64, layout: &La
         return FAILED;
     }
     // SAFETY: the module's invariant.
-    context.put(last, |key| write(key, unsafe { Ref::at(layout, at) }))
+    let value = unsafe { Ref::at(layout, at) };
+    context.put(last, |options| options.push_part(last != 0, |key| write(key, value)))
 }
 
 /// Ends an option whose number of parts wasn't known.

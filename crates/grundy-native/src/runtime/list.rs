@@ -63,7 +63,7 @@ pub unsafe extern "C" fn reverse(items: *mut u64, length: usize, stride: usize) 
 pub unsafe extern "C" fn sort(context: &mut Context, at: *mut u64, length: usize, stride: usize, key: &Layout) -> i64 {
     // SAFETY: the module's invariant.
     let items = unsafe { words_mut(at, length * stride) };
-    if stride == 1 && key.form == Form::Int {
+    if stride == 1 && matches!(key.form, Form::Int) {
         items.sort_unstable_by_key(|&word| word as i64);
         return 0;
     }

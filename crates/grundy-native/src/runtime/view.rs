@@ -38,6 +38,14 @@ pub struct Items<'a> {
     left: usize,
 }
 
+impl<'a> Items<'a> {
+    /// The words of the items, if all are ints.
+    #[inline]
+    pub fn as_ints(&self) -> Option<&'a [u64]> {
+        self.layouts.iter().all(|layout| matches!(layout.form, Form::Int)).then(|| &self.words[..self.left])
+    }
+}
+
 impl<'a> Iterator for Items<'a> {
     type Item = Ref<'a>;
 
@@ -129,9 +137,10 @@ impl<'a> Ref<'a> {
             (View::None, View::None) => true,
             (View::Int(a), View::Int(b)) => a == b,
             (View::Str(a), View::Str(b)) => a == b,
-            (View::Tuple(a), View::Tuple(b)) | (View::List(a), View::List(b)) => {
-                a.len() == b.len() && a.zip(b).all(|(a, b)| a.equals(b))
-            }
+            (View::Tuple(a), View::Tuple(b)) | (View::List(a), View::List(b)) => match a.as_ints().zip(b.as_ints()) {
+                Some((a, b)) => a.iter().eq(b),
+                None => a.len() == b.len() && a.zip(b).all(|(a, b)| a.equals(b)),
+            },
             (View::Set(a, a_item), View::Set(b, b_item)) => {
                 a.length == b.length && a.live(a_item, 0).all(|entry| set::contains(b, b_item, entry.hash, entry.key))
             }
@@ -146,6 +155,9 @@ impl<'a> Ref<'a> {
             (View::Float(a), View::Float(b)) => a.partial_cmp(&b),
             (View::Str(a), View::Str(b)) => Some(a.cmp(b)),
             (View::Tuple(a), View::Tuple(b)) | (View::List(a), View::List(b)) => {
+                if let Some((a, b)) = a.as_ints().zip(b.as_ints()) {
+                    return Some(a.iter().map(|&word| word as i64).cmp(b.iter().map(|&word| word as i64)));
+                }
                 let lengths = a.len().cmp(&b.len());
                 a.zip(b)
                     .map(|(a, b)| a.compare(b))
