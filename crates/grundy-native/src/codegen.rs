@@ -137,7 +137,15 @@ impl<'a> Translator<'a> {
                 this.out.set_cold_block(blocks[id]);
             }
             function.blocks[id].insts.iter().for_each(|inst| this.inst(inst));
-            this.exit(function.blocks[id].exit, &blocks);
+            // A short test at the head of a loop is repeated at its end, which saves a jump in every round.
+            let exit = match function.blocks[id].exit {
+                Exit::Jump(head) if head < id && function.blocks[head].is_short_test() => {
+                    function.blocks[head].insts.iter().for_each(|inst| this.inst(inst));
+                    function.blocks[head].exit
+                }
+                exit => exit,
+            };
+            this.exit(exit, &blocks);
         }
         for reason in &this.reasons {
             this.out.switch_to_block(this.give_ups[reason]);
@@ -193,8 +201,10 @@ impl<'a> Translator<'a> {
         match exit {
             Exit::Jump(target) => self.out.ins().jump(blocks[target], &[]),
             Exit::Branch(test, then, otherwise) => {
-                let test = self.value(test);
-                self.out.ins().brif(test, blocks[then], &[], blocks[otherwise], &[])
+                // Cranelift lays out the second target first.
+                let (test, zero) = (self.value(test), self.value(Atom::ZERO));
+                let fails = self.out.ins().icmp(IntCC::Equal, test, zero);
+                self.out.ins().brif(fails, blocks[otherwise], &[], blocks[then], &[])
             }
             Exit::Return => {
                 let success = self.value(Atom::ZERO);

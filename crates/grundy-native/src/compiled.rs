@@ -67,6 +67,8 @@ pub struct Compiled {
     /// Why no more code is made for positions, and whether none is for tables.
     refusal: Option<Cause>,
     refuses_tables: bool,
+    /// Whether the loops of the code for tables have kept to small integers so far.
+    is_modest: bool,
     refreshes: usize,
     /// Whether the interpreter has run since the code was last held against the module, and when it may be again.
     in_doubt: bool,
@@ -80,21 +82,20 @@ pub struct Compiled {
 impl Compiled {
     /// Compiles nothing yet.
     pub fn new(entry: Entry) -> Self {
-        let (examples, lister, sweep, refusal, rest, tally) = Default::default();
-        let (refuses_tables, refreshes, in_doubt, next_check, failures) = (false, 0, false, Instant::now(), 0);
         Self {
             entry,
-            examples,
-            lister,
-            sweep,
-            refusal,
-            refuses_tables,
-            refreshes,
-            in_doubt,
-            next_check,
-            failures,
-            rest,
-            tally,
+            examples: Vec::new(),
+            lister: None,
+            sweep: None,
+            refusal: None,
+            refuses_tables: false,
+            is_modest: true,
+            refreshes: 0,
+            in_doubt: false,
+            next_check: Instant::now(),
+            failures: 0,
+            rest: (0, 0),
+            tally: Tally::default(),
         }
     }
 
@@ -220,7 +221,12 @@ impl Compiled {
         }
         if !self.sweep.as_mut().is_some_and(|sweep| sweep.suits(table)) {
             let began = Instant::now();
-            let program = Program::new(&self.entry, Goal::Marks(table.region()), interpreter, budget);
+            let program = Program::new(
+                &self.entry,
+                Goal::Marks { region: table.region(), modest: self.is_modest },
+                interpreter,
+                budget,
+            );
             self.sweep = program.ok().map(|program| Sweep::new(program, table.region(), budget));
             self.tally.compile_time += began.elapsed();
         }
@@ -230,6 +236,10 @@ impl Compiled {
         self.refuses_tables = outcome.is_none();
         match outcome {
             Some(Ok(())) => Attempt::Done,
+            Some(Err(Reason::IMMODEST)) => {
+                (self.sweep, self.is_modest) = (None, false);
+                self.fill(table, interpreter, budget)
+            }
             Some(Err(_)) if budget.check().is_err() => Attempt::Stopped,
             _ => Attempt::Declined,
         }

@@ -29,8 +29,10 @@ impl Reason {
     pub const LARGE_VALUE: Self = Self(3);
     /// One run of the code has taken all the steps that it may.
     pub const ENDLESS: Self = Self(4);
+    /// A variable that was taken to stay small has not.
+    pub const IMMODEST: Self = Self(5);
     /// Reasons from this one on are numbered by the lowering.
-    pub const FIRST_LOCATED: u32 = 5;
+    pub const FIRST_LOCATED: u32 = 6;
 }
 
 /// An operand.
@@ -245,6 +247,12 @@ pub struct Function {
     /// For each variable, the least and greatest value that it can hold.
     pub bounds: Vec<(i64, i64)>,
     pub loops: Vec<Loop>,
+}
+
+impl Block {
+    pub fn is_short_test(&self) -> bool {
+        self.insts.len() <= 8 && matches!(self.exit, Exit::Branch(..))
+    }
 }
 
 impl Op {

@@ -23,7 +23,10 @@ pub type Keywords<'a> = &'a [(Name, Val)];
 /// Where the values of an inlined call go, if not to its caller.
 #[derive(Clone, Copy, Default)]
 pub struct Outlets<'a, 'c> {
+    /// Takes the value of each `return`.
     pub on_return: Option<Body<'a, 'c>>,
+    /// May instead take the items of a list that a `return` would build. It must change nothing.
+    pub on_listed: Option<Body<'a, 'c>>,
     pub on_yield: Option<Body<'a, 'c>>,
 }
 
@@ -208,11 +211,10 @@ impl<'c> Lower<'c> {
         self.env.extend(slots.iter().copied().zip(arguments.iter().cloned()));
         (self.trail.path, self.trail.callers) = (path, outer.callers.with(definition));
 
-        let (returns, Outlets { on_return, on_yield }) = (self.label(), outlets);
-        let in_prelude = closure.in_prelude;
-        let scope = Scope { slots: &slots, in_prelude, returns, on_return, on_yield, innermost_loop: None };
+        let (returns, in_prelude) = (self.label(), closure.in_prelude);
+        let scope = Scope { slots: &slots, in_prelude, returns, outlets, innermost_loop: None };
         let outcome = self.block(&scope, &definition.body);
-        let outcome = outcome.and_then(|()| on_return.map_or(Ok(()), |take| take(self, Val::None)));
+        let outcome = outcome.and_then(|()| outlets.on_return.map_or(Ok(()), |take| take(self, Val::None)));
         let result = self.land(returns, outcome);
         // A function or generator that is returned may still need this call's variables.
         if !result.as_ref().is_ok_and(Val::has_static) {

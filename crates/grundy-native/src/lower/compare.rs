@@ -159,6 +159,7 @@ impl Lower<'_> {
 
     fn contains(&mut self, items: &Val, wanted: &Val) -> Step<Atom> {
         if let (Val::Const(items), Some(number)) = (items, wanted.integer())
+            && !matches!(items, Value::Str(_))
             && let Some(holds) = self.among_constants(items, number)
         {
             return Ok(holds);

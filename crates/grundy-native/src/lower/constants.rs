@@ -30,6 +30,8 @@ pub struct Constants {
     /// The words of a container, or with `true` those of a tuple of its items.
     placed: HashMap<(Identity, Rc<Layout>, bool), Option<Vec<u64>>>,
     bit_tables: HashMap<Identity, (Value, Option<BitTable>)>,
+    /// The least and greatest item of containers that are in `types`.
+    bounds: HashMap<Identity, Option<(i64, i64)>>,
     /// The sets that are written out in constants, by the address of their items.
     sets: HashMap<*const Expr, Option<Value>>,
     /// All that the code takes to stay as it is.
@@ -48,8 +50,8 @@ pub struct Functions {
 
 impl Constants {
     pub fn new(bytes: usize) -> Self {
-        let (layouts, foreign, types, placed, bit_tables, sets, snapshot) = Default::default();
-        Self { arena: Arena::new(bytes), layouts, foreign, types, placed, bit_tables, sets, snapshot }
+        let (layouts, foreign, types, placed, bit_tables, bounds, sets, snapshot) = Default::default();
+        Self { arena: Arena::new(bytes), layouts, foreign, types, placed, bit_tables, bounds, sets, snapshot }
     }
 
     pub(super) fn keep(&mut self, layout: Layout) -> Rc<Layout> {
@@ -65,6 +67,14 @@ impl Constants {
     /// The frozenset of these items, if they are constants. It is the same object in every pass.
     pub(super) fn set_of(&mut self, items: &[Expr]) -> Option<Value> {
         self.sets.entry(items.as_ptr()).or_insert_with(|| constant_set(items)).clone()
+    }
+
+    /// The least and the greatest item of a container of ints that has been given a type.
+    pub(super) fn bounds(&mut self, items: &Value) -> Option<(i64, i64)> {
+        *self.bounds.entry(identity(items)).or_insert_with(|| {
+            let numbers = integers(&foreign::items(items)?)?;
+            numbers.iter().min().copied().zip(numbers.iter().max().copied())
+        })
     }
 
     /// The address of a copy of `words`.

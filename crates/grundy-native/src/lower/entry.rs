@@ -31,8 +31,9 @@ pub enum Goal<'a> {
     Options(&'a [Literal]),
     /// List the one position that the function returns for such a position.
     Image(&'a [Literal]),
-    /// Mark the values of the options of a cell.
-    Marks(&'a Region),
+    /// Mark the values of the options of a cell. If `modest`, the ints that loops change are taken to fit 32 bits:
+    /// one test in each round then replaces most tests for overflow.
+    Marks { region: &'a Region, modest: bool },
 }
 
 pub struct Request<'a> {
@@ -136,12 +137,12 @@ impl<'c> Lower<'c> {
         if let Val::Static(Static::Closure(closure) | Static::Cached(closure)) = &function {
             (self.trail.span, self.trail.place) = (closure.definition.span, closure.definition.span);
         }
-        let Goal::Marks(region) = self.request.goal else {
+        let Goal::Marks { region, .. } = self.request.goal else {
             let frame = self.code.op(Op::Frame);
             let position = self.load(kind, frame, 0);
             return match self.request.goal {
                 Goal::Image(_) => {
-                    self.apply(&function, &position, &|this, image| this.write_part(&image, true).map(drop))
+                    self.apply(&function, &position, &|this, image| this.write_part(&image, true).map(drop), None)
                 }
                 _ => self.each_option(&function, &position, &|this, option| this.write_option(&option).map(drop)),
             };
@@ -160,11 +161,11 @@ impl<'c> Lower<'c> {
             _ if options.class() == "str" => this.unsupported("a string of options"),
             _ => this.iterate(options, body).map(|()| Val::None),
         };
-        self.apply(function, position, &|this, options| this.cases(&options, &list).map(drop))
+        self.apply(function, position, &|this, options| this.cases(&options, &list).map(drop), Some(body))
     }
 
     /// Calls the function on a position, and gives `take` what each `return` returns.
-    fn apply(&mut self, function: &Val, position: &Val, take: Body<'_, 'c>) -> Step<()> {
+    fn apply(&mut self, function: &Val, position: &Val, take: Body<'_, 'c>, on_listed: Option<Body<'_, 'c>>) -> Step<()> {
         let position = self.normalised(position, &self.request.entry.takes)?;
         let arguments = match self.request.entry.takes.len() {
             1 => vec![position],
@@ -175,7 +176,7 @@ impl<'c> Lower<'c> {
                 if !closure.definition.is_generator && !self.facts.has(Flag::Recursive, closure.site()) =>
             {
                 let values = self.bind(closure, &Val::Tuple(arguments.into()), &[])?;
-                self.inline(closure, &values, Outlets { on_return: Some(take), on_yield: None }).map(drop)
+                self.inline(closure, &values, Outlets { on_return: Some(take), on_listed, on_yield: None }).map(drop)
             }
             _ => self.call_with(function, &arguments).and_then(|result| take(self, result)),
         }

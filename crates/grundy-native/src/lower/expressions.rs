@@ -10,7 +10,7 @@ use super::flow::Edge;
 use super::statements::Scope;
 use super::types::Container;
 use super::value::{Closure, Static, Val};
-use super::{Lower, Step};
+use super::{Body, Flag, Goal, Lower, Step};
 use crate::ir::{Atom, Test};
 
 /// The most values in a tuple that is kept in registers.
@@ -88,7 +88,7 @@ impl<'c> Lower<'c> {
             }
             ExprKind::Yield(value) | ExprKind::YieldFrom(value) => {
                 let value = self.expr(scope, value)?;
-                let Some(consume) = scope.on_yield else { return self.unsupported("this `yield`") };
+                let Some(consume) = scope.outlets.on_yield else { return self.unsupported("this `yield`") };
                 if matches!(expr.kind, ExprKind::Yield(_)) {
                     consume(self, value)?
                 } else {
@@ -269,6 +269,30 @@ impl<'c> Lower<'c> {
             self.env.remove(&scope.slots[slot as usize]);
         }
         Ok(result)
+    }
+
+    /// Gives `take` the items of a list or a set as they are made, if nothing could tell that from building it.
+    pub(super) fn stream(&mut self, scope: &Scope<'_, 'c>, whole: &Expr, take: Body<'_, 'c>) -> Option<Step<()>> {
+        let site = self.site("stream");
+        // A mex is the same whatever the order of the options, and however often each comes.
+        let is_mex = matches!(self.request.goal, Goal::Marks { .. });
+        let (clauses, item, is_set) = match &whole.kind {
+            ExprKind::List(_) => return Some(self.only_read(scope, whole).and_then(|all| self.iterate(&all, take))),
+            ExprKind::Comprehension(all) if !self.facts.has(Flag::Built, site) => match &all.element {
+                Element::List(item) => (&all.clauses, item, false),
+                Element::Set(item) if is_mex => (&all.clauses, item, true),
+                _ => return None,
+            },
+            _ => return None,
+        };
+        Some(self.clauses(scope, clauses, &|this| {
+            let item = this.expr(scope, item)?;
+            let kind = this.type_of(&item);
+            if !this.facts.types.is_settled(&kind) || is_set && !this.facts.types.layout(&kind).is_hashable() {
+                this.facts.learn(Flag::Built, site);
+            }
+            take(this, item)
+        }))
     }
 
     fn clauses(&mut self, scope: &Scope<'_, 'c>, clauses: &[Clause], add: &dyn Fn(&mut Self) -> Step<()>) -> Step<()> {

@@ -27,7 +27,8 @@ impl<'c> Lower<'c> {
         if let Some(known) = self.known_items(items)? {
             return self.unroll(&known, body);
         }
-        match self.realize(items)? {
+        let is_constant_list = matches!(items, Val::Const(Value::List(_)));
+        match if is_constant_list { items.clone() } else { self.realize(items)? } {
             Val::Range(range) => self.iterate_range(range, body),
             Val::Str(text) => self.count_to(text.length, &|this, index| {
                 let address = this.code.index(text.address, index, 8);
@@ -45,7 +46,7 @@ impl<'c> Lower<'c> {
             _ => match self.items_in_memory(items)? {
                 (_, Type::Never) => Ok(()),
                 (slice, kind) => self.count_to(slice.length, &|this, index| {
-                    let item = this.item_at(slice, index, &kind);
+                    let item = this.item_of(items, slice, index, &kind);
                     body(this, item)
                 }),
             },
@@ -223,6 +224,6 @@ impl<'c> Lower<'c> {
         let finish = |this: &mut Self, value: Val| -> Result<(), Dead> {
             if matches!(value, Val::None) { Ok(()) } else { this.unsupported("a generator that returns a value") }
         };
-        self.inline(closure, arguments, Outlets { on_return: Some(&finish), on_yield: Some(body) }).map(drop)
+        self.inline(closure, arguments, Outlets { on_return: Some(&finish), on_listed: None, on_yield: Some(body) }).map(drop)
     }
 }

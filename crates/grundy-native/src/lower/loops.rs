@@ -8,11 +8,17 @@ use std::collections::BTreeMap;
 use super::flow::Edge;
 use super::types::{Site, Type};
 use super::value::{Slot, Val};
-use super::{Flag, Lower, Step, TOO_LARGE};
-use crate::ir::{Atom, BlockId, Exit, Inst, Loop, Op, Var};
+use super::{Flag, Goal, Lower, Step, TOO_LARGE};
+use crate::ir::{Atom, BlockId, Exit, Inst, Loop, Op, Reason, Test, Var};
 
 /// The most statements and expressions that may be lowered only to be taken back.
 pub const MAX_WASTE: usize = 500_000;
+
+/// A plain loop of up to this many rounds looks at the budget only before it begins.
+const BRIEF: i64 = 1 << 20;
+
+/// The limit on the ints that loops change, in [modest](Goal::Marks) code.
+const MODEST: i64 = (1 << 31) - 1;
 
 /// What is known of a variable that a loop changes.
 #[derive(Clone)]
@@ -25,6 +31,8 @@ pub struct Carried {
 /// A loop whose body is being lowered.
 struct OpenLoop {
     site: Site,
+    /// The block that leads into the loop.
+    before: BlockId,
     head: BlockId,
     trips: Option<Atom>,
     env: BTreeMap<Slot, Val>,
@@ -103,7 +111,8 @@ impl Lower<'_> {
             let first = self.env.remove(&slot).unwrap_or(Val::Unbound);
             let Carried { kind, signed } = self.carry(site, key, &first);
             let words = self.words(&first, &kind);
-            let bounds = if kind == Type::Int && !signed { vec![(0, i64::MAX)] } else { super::words::bounds(&kind) };
+            let bounds =
+                if kind == Type::Int { vec![self.confine(words[0], signed)] } else { super::words::bounds(&kind) };
             let vars: Vec<Var> = bounds.into_iter().map(|bounds| self.code.bounded_var(bounds)).collect();
             vars.iter().zip(words).for_each(|(&var, word)| self.code.set(var, word));
             if kind != Type::Unbound {
@@ -112,9 +121,20 @@ impl Lower<'_> {
             }
             carried.insert(slot, (Carried { kind, signed }, vars));
         }
-        let head = self.code.block();
+        let (before, head) = (self.code.current, self.code.block());
         self.code.enter(head);
-        OpenLoop { site, head, trips, env: self.env.clone(), carried, first_inner: self.next_slot }
+        OpenLoop { site, before, head, trips, env: self.env.clone(), carried, first_inner: self.next_slot }
+    }
+
+    /// The bounds of an int that a loop changes, having made sure that `word` is within them.
+    fn confine(&mut self, word: Atom, signed: bool) -> (i64, i64) {
+        let Goal::Marks { modest: true, .. } = self.request.goal else {
+            return (if signed { i64::MIN } else { 0 }, i64::MAX);
+        };
+        let (low, high) = (if signed { -MODEST } else { 0 }, MODEST - 1);
+        let above_low = self.code.subtract(word, low);
+        self.code.require(Test::Below, above_low, high - low + 1, Reason::IMMODEST);
+        (low, high)
     }
 
     /// Notes that a loop's variable takes this value.
@@ -140,6 +160,9 @@ impl Lower<'_> {
                 is_stable &= needed.signed == *signed && self.facts.types.same(&needed.kind, kind);
                 // Through copies, as one variable may take the old value of another.
                 for (&var, word) in vars.iter().zip(self.words(&now, kind)) {
+                    if *kind == Type::Int {
+                        self.confine(word, *signed);
+                    }
                     moves.push((var, self.code.copy(word)));
                 }
             } else if !now.same(before) && (self.facts.has(Flag::Wanted, key) || !matches!(before, Val::Unbound)) {
@@ -149,14 +172,24 @@ impl Lower<'_> {
             }
         }
         moves.into_iter().for_each(|(var, word)| self.code.set(var, word));
-        // One call can take as long as many rounds, so a loop with calls looks at the budget every time.
-        let mut insts =
-            self.code.function.blocks[open.head..].iter().filter(|block| !block.cold).flat_map(|block| &block.insts);
-        let has_calls = insts.any(|inst| matches!(inst, Inst::Let(_, Op::Call(..))));
-        self.code.push(if has_calls { Inst::Poll(self.context()) } else { Inst::Tick(self.context()) });
+        self.watch_budget(&open);
         self.code.end(Exit::Jump(open.head));
         self.code.function.loops.push(Loop { head: open.head, latch: self.code.current, trips: open.trips });
         is_stable
+    }
+
+    /// Ends a round with as much attention to the budget as the loop needs.
+    fn watch_budget(&mut self, open: &OpenLoop) {
+        let (context, function) = (self.context(), &mut self.code.function);
+        let insts = || function.blocks[open.head..].iter().filter(|block| !block.cold).flat_map(|block| &block.insts);
+        let has_calls = insts().any(|inst| matches!(inst, Inst::Let(_, Op::Call(..))));
+        let is_innermost = function.loops.last().is_none_or(|last| last.head < open.head);
+        match open.trips.and_then(Atom::known).filter(|_| is_innermost) {
+            // One call can take as long as many rounds.
+            _ if has_calls => self.code.push(Inst::Poll(context)),
+            Some(0..=BRIEF) => function.blocks[open.before].insts.push(Inst::Poll(context)),
+            _ => self.code.push(Inst::Tick(context)),
+        }
     }
 }
 

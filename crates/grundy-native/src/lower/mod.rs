@@ -71,7 +71,7 @@ struct Facts {
     /// For each loop, the variables that it changes.
     carried: HashMap<Site, HashMap<Site, Carried>>,
     /// Variables read where they may have no value; loops too long to unroll; functions that call themselves;
-    /// variables that such functions assign.
+    /// variables that such functions assign; returned lists that must be built before they are read.
     flags: HashSet<(Flag, Site)>,
     /// How many statements and expressions have been lowered and taken back.
     wasted: usize,
@@ -83,6 +83,7 @@ enum Flag {
     Rolled,
     Recursive,
     Assigned,
+    Built,
 }
 
 impl Facts {

@@ -10,6 +10,7 @@ use grundy_core::Source;
 use grundy_script::ast::{Name, Program, StmtKind, Target, TargetKind, Variable};
 use hashbrown::HashMap;
 
+use super::calls::Outlets;
 use super::statements::Scope;
 use super::value::{Static, Val};
 use super::{Lower, Step};
@@ -49,10 +50,10 @@ impl Lower<'_> {
     pub(super) fn prelude_function(&mut self, name: &str) -> Option<Step> {
         let statement = &PRELUDE.program.module.body[*PRELUDE.statements.get(name)?];
         let StmtKind::Assign { value, .. } = &statement.kind else { return None };
-        let (returns, on_return, on_yield) = (self.label(), None, None);
+        let (returns, outlets) = (self.label(), Outlets::default());
         Some(
             self.expr(
-                &Scope { slots: &[], in_prelude: true, returns, on_return, on_yield, innermost_loop: None },
+                &Scope { slots: &[], in_prelude: true, returns, outlets, innermost_loop: None },
                 value,
             ),
         )

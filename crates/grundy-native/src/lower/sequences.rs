@@ -65,6 +65,16 @@ impl Lower<'_> {
         self.load(kind, address, 0)
     }
 
+    /// As [`Lower::item_at`], with the bounds of the items if they are the ints of a constant.
+    pub(super) fn item_of(&mut self, container: &Val, items: Slice, index: Atom, kind: &Type) -> Val {
+        match (self.item_at(items, index, kind), container) {
+            (Val::Int(word), Val::Const(constant)) if let Some((low, high)) = self.constants.bounds(constant) => {
+                Val::Int(self.code.assume(word, low, high))
+            }
+            (item, _) => item,
+        }
+    }
+
     /// An index counted from the start, which is below `length`.
     fn position(&mut self, index: &Val, length: Atom) -> Step<Atom> {
         let index = self.integer(index)?;
@@ -95,7 +105,7 @@ impl Lower<'_> {
                         Ok(Val::Str(Slice { address: this.code.index(text.address, at, 8), length: Atom::ONE }))
                     }
                     (_, Type::Never) => this.give_up(OUT_OF_RANGE),
-                    (items, kind) => Ok(this.item_at(items, at, &kind)),
+                    (items, kind) => Ok(this.item_of(container, items, at, &kind)),
                 },
             }
         })

@@ -2,10 +2,11 @@
 
 use grundy_script::ast::{BinaryOp, Expr, Stmt, StmtKind, Target, TargetKind, Variable};
 
+use super::calls::Outlets;
 use super::flow::Label;
 use super::types::Container;
 use super::value::{Slot, Val};
-use super::{Body, Flag, Lower, Step};
+use super::{Flag, Lower, Step};
 use crate::ir::{Atom, Test};
 use crate::snapshot::Origin;
 
@@ -16,9 +17,7 @@ pub struct Scope<'a, 'c> {
     pub slots: &'a [Slot],
     pub in_prelude: bool,
     pub returns: Label,
-    /// Takes the value of each `return`, if it isn't to go to the label.
-    pub on_return: Option<Body<'a, 'c>>,
-    pub on_yield: Option<Body<'a, 'c>>,
+    pub outlets: Outlets<'a, 'c>,
     /// Where `break` and `continue` go.
     pub innermost_loop: Option<(Label, Label)>,
 }
@@ -57,11 +56,7 @@ impl<'c> Lower<'c> {
                 Some((_, next)) => self.jump(next, Val::None),
                 None => self.unsupported("a jump outside a loop"),
             },
-            StmtKind::Return(value) => {
-                let value = value.as_ref().map_or(Ok(Val::None), |value| self.expr(scope, value))?;
-                let kept = scope.on_return.map_or(Ok(value.clone()), |take| take(self, value).map(|()| Val::None))?;
-                self.jump(scope.returns, if scope.on_yield.is_some() { Val::None } else { kept })
-            }
+            StmtKind::Return(value) => self.returned_value(scope, value.as_ref()).and_then(|kept| self.jump(scope.returns, kept)),
             StmtKind::Raise(_) => self.give_up("an exception is raised"),
             StmtKind::Assert { test, .. } => {
                 let paths = self.split(scope, test);
@@ -73,6 +68,18 @@ impl<'c> Lower<'c> {
                 self.block(scope, otherwise)
             }
             StmtKind::Try { .. } => self.unsupported("`finally`"),
+        }
+    }
+
+    /// What a `return` leaves for the caller, once the outlets have had their share.
+    fn returned_value(&mut self, scope: &Scope<'_, 'c>, value: Option<&Expr>) -> Step {
+        if let Some(outcome) = value.zip(scope.outlets.on_listed).and_then(|(all, take)| self.stream(scope, all, take)) {
+            return outcome.map(|()| Val::None);
+        }
+        let value = value.map_or(Ok(Val::None), |value| self.expr(scope, value))?;
+        match scope.outlets.on_return {
+            Some(take) => take(self, value).map(|()| Val::None),
+            None => Ok(value),
         }
     }
 

@@ -20,7 +20,8 @@ impl Run {
 
     /// The part of the same line from `low` up to `end`.
     fn between(self, low: usize, end: usize) -> Self {
-        Self { low, count: if end > low { (end - low) / self.stride } else { 0 }, ..self }
+        let span = end.saturating_sub(low);
+        Self { low, count: if span <= self.stride { span.min(1) } else { span / self.stride }, ..self }
     }
 
     #[inline]

@@ -3,7 +3,7 @@
 use grundy_core::{Budget, Cells, DenseTable, Reservation};
 
 use super::lines::{Lines, Run, Window};
-use super::{FAILED, pairs, words};
+use super::{FAILED, pairs};
 
 /// A type of cell.
 pub trait Cell: Copy + Into<u32> {}
@@ -157,13 +157,17 @@ impl Marks {
         site: usize,
         mut base: u32,
         count: usize,
-        parts: &[[i64; 2]],
+        parts: &mut [[i64; 2]],
     ) -> Option<()> {
         let at = |[first, slope]: [i64; 2], round: usize| (first + slope * round as i64) as usize;
-        let mut moving = smallvec::SmallVec::<[[i64; 2]; 4]>::new();
-        for &part in parts {
-            if part[1] == 0 { base ^= cells[at(part, 0)].into() } else { moving.push(part) }
+        let mut kept = 0;
+        for number in 0..parts.len() {
+            match parts[number] {
+                [cell, 0] => base ^= cells[cell as usize].into(),
+                part => (parts[kept], kept) = (part, kept + 1),
+            }
         }
+        let moving = &parts[..kept];
         let lowest = |part| at(part, 1).min(at(part, count));
         let has_holes = moving.iter().any(|&part| lowest(part) < self.after_holes);
         let run = |part: [i64; 2]| Run { low: lowest(part), stride: part[1].unsigned_abs() as usize, count };
@@ -213,20 +217,19 @@ pub unsafe extern "C" fn run(
     site: usize,
     base: u64,
     count: usize,
-    parts: *const u64,
+    parts: *mut [i64; 2],
     length: usize,
 ) -> i64 {
-    // SAFETY: the module's invariant.
-    let parts: smallvec::SmallVec<[[i64; 2]; 4]> =
-        unsafe { words(parts, 2 * length) }.chunks_exact(2).map(|part| [part[0] as i64, part[1] as i64]).collect();
+    // SAFETY: the module's invariant; the address is on the stack even if there are no parts.
+    let parts = unsafe { std::slice::from_raw_parts_mut(parts, length) };
     let ends = parts.iter().map(|[first, slope]| (first + slope * count as i64).max(*first) as usize + 1);
     let (cells, used, base) = (marks.cells, ends.max().unwrap_or(0), base as u32);
     // SAFETY: in each of these rounds the code would have found its cells to be filled.
     let marked = unsafe {
         match marks.bytes {
-            1 => marks.mark_run(std::slice::from_raw_parts(cells, used), site, base, count, &parts),
-            2 => marks.mark_run(std::slice::from_raw_parts(cells.cast::<u16>(), used), site, base, count, &parts),
-            _ => marks.mark_run(std::slice::from_raw_parts(cells.cast::<u32>(), used), site, base, count, &parts),
+            1 => marks.mark_run(std::slice::from_raw_parts(cells, used), site, base, count, parts),
+            2 => marks.mark_run(std::slice::from_raw_parts(cells.cast::<u16>(), used), site, base, count, parts),
+            _ => marks.mark_run(std::slice::from_raw_parts(cells.cast::<u32>(), used), site, base, count, parts),
         }
     };
     marked.and(marks.budget.check().ok()).map_or(FAILED, |()| 0)

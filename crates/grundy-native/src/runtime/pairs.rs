@@ -23,6 +23,9 @@ mod avx2 {
 
     use super::Cell;
 
+    /// The most vectors that are looked up before the table is brought up to date.
+    const MAX_BATCH: usize = 64;
+
     /// Thirty-two cells as bytes. Cells of two bytes come out with their middle quarters exchanged.
     #[target_feature(enable = "avx2")]
     #[inline]
@@ -55,25 +58,36 @@ mod avx2 {
             let half = u128::from_le_bytes(half);
             _mm256_broadcastsi128_si256(_mm_set_epi64x((half >> 64) as i64, half as i64))
         };
-        let (mut low, mut high) = (table(unseen[0]), table(unseen[1]));
-        for (a, b) in up.as_chunks::<32>().0.iter().zip(down.as_rchunks::<32>().1.iter().rev()) {
-            let values = _mm256_xor_si256(_mm256_xor_si256(load(a), reversed(load(b))), bases);
-            let rows = _mm256_or_si256(
-                _mm256_shuffle_epi8(low, values),
-                _mm256_shuffle_epi8(high, _mm256_xor_si256(values, top)),
-            );
-            let bits = _mm256_shuffle_epi8(powers, _mm256_and_si256(_mm256_srli_epi16::<4>(values), nibble));
-            if _mm256_testz_si256(rows, bits) == 0 {
-                let mut hits = _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_and_si256(rows, bits), bits)) as u32;
+        let mut pairs = up.as_chunks::<32>().0.iter().zip(down.as_rchunks::<32>().1.iter().rev());
+        // The vectors of one batch that had hits, and where. Gathering them first saves a branch for each.
+        let (mut found, mut batch) = ([([0_u8; 32], 0_u32); MAX_BATCH], 1);
+        while pairs.len() > 0 {
+            let (low, high, mut count) = (table(unseen[0]), table(unseen[1]), 0);
+            for (a, b) in pairs.by_ref().take(batch) {
+                let values = _mm256_xor_si256(_mm256_xor_si256(load(a), reversed(load(b))), bases);
+                let upper = _mm256_shuffle_epi8(high, _mm256_xor_si256(values, top));
+                let rows = _mm256_or_si256(_mm256_shuffle_epi8(low, values), upper);
+                let bits = _mm256_shuffle_epi8(powers, _mm256_and_si256(_mm256_srli_epi16::<4>(values), nibble));
+                let hits = _mm256_movemask_epi8(_mm256_cmpeq_epi8(_mm256_and_si256(rows, bits), bits)) as u32;
                 // SAFETY: both types are 32 bytes of any content.
-                let values = unsafe { std::mem::transmute::<__m256i, [u8; 32]>(values) };
+                found[count % MAX_BATCH] = (unsafe { std::mem::transmute::<__m256i, [u8; 32]>(values) }, hits);
+                count += usize::from(hits != 0);
+            }
+            for (values, hits) in &found[..count] {
+                let mut hits = *hits;
                 while hits != 0 {
                     let value = usize::from(values[hits.trailing_zeros() as usize % 32]);
                     unseen[value / 128][value % 16] &= !(1 << (value / 16 % 8));
-                    seen[value / 64] |= 1 << (value % 64);
                     hits &= hits - 1;
                 }
-                (low, high) = (table(unseen[0]), table(unseen[1]));
+            }
+            batch = MAX_BATCH.min(batch + batch / 2 + 1);
+        }
+        for (word, seen) in seen.iter_mut().enumerate() {
+            let marked = _mm256_andnot_si256(table(unseen[word / 2]), _mm256_set1_epi8(-1));
+            for quarter in 0..4 {
+                let shift = _mm_cvtsi32_si128(7 - (4 * (word % 2) + quarter) as i32);
+                *seen |= u64::from(_mm256_movemask_epi8(_mm256_sll_epi16(marked, shift)) as u16) << (16 * quarter);
             }
         }
         up.len() / 32 * 32

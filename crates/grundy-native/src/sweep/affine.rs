@@ -7,10 +7,10 @@
 
 use hashbrown::HashMap;
 
-use crate::ir::{Atom, Binary, BlockId, Builder, Exit, Function, Inst, NaturalLoop, Op, Test, Var};
+use crate::ir::{Atom, Binary, BlockId, Builder, Exit, Function, Inst, Loop, NaturalLoop, Op, Test, Var};
 
 /// A loop that is known to be shorter than this is left as it is.
-const LEAST_TRIPS: i64 = 24;
+const LEAST_TRIPS: i64 = 48;
 
 /// With these limits, no value within ±2^61 overflows in the rounds that are skipped.
 const MAX_ROUNDS: i64 = 1 << 27;
@@ -154,7 +154,12 @@ impl<'a> Copier<'a> {
     fn skip(&mut self, first_site: usize, begin: BlockId) {
         let code = &mut self.code;
         let count = code.assume(self.rounds, 0, MAX_ROUNDS);
-        let any = code.test(Test::Less, 0, count);
+        // A loop of unknown length whose first run is short goes on as it was written.
+        let (least, otherwise) = match self.natural.source {
+            Loop { trips: None, head, .. } => (LEAST_TRIPS, head),
+            _ => (1, begin),
+        };
+        let any = code.test(Test::LessEqual, least, count);
         let none = code.branch(any);
         for (site, mark) in (first_site..).zip(&self.noted) {
             let (missed, after) = (code.branch(mark.reached.into()), code.block());
@@ -171,7 +176,7 @@ impl<'a> Copier<'a> {
         }
         code.end(Exit::Jump(begin));
         code.current = none;
-        code.end(Exit::Jump(begin));
+        code.end(Exit::Jump(otherwise));
     }
 
     fn slope(&self, atom: Atom) -> Atom {

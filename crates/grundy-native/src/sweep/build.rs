@@ -31,12 +31,12 @@ pub(super) fn sweep(sweep: &Sweep, variant: Variant) -> Function {
     let [cells, stamps, limit] = [Marks::CELLS, Marks::STAMPS, Marks::LIMIT].map(|word| code.load(marks, word));
     let marker = Marker { variant, marks, cells, stamps, state: code.var(), limit };
 
-    let (head, finish) = (code.block(), code.block());
+    let context = Atom::address(sweep.program.context.address());
+    let (arena_start, head, finish) = (code.var_from(0), code.block(), code.block());
     code.enter(head);
     marker.begin_cell(&mut code);
-    let context = Atom::address(sweep.program.context.address());
     if !sweep.program.lowered.others.is_empty() || body.insts().any(|inst| allocates(inst, context)) {
-        code.call(helper!(runtime::next_position), &[context]);
+        reclaim(&mut code, context, arena_start);
     }
     code.end(Exit::Jump(body.entry));
     (0..body.blocks.len()).for_each(|block| marker.expand(&mut code, block, finish));
@@ -68,6 +68,21 @@ pub(super) fn sweep(sweep: &Sweep, variant: Variant) -> Function {
 /// Whether an instruction may take from the arena. Compiled code that does has a helper call for when it is full.
 fn allocates(inst: &Inst, context: Atom) -> bool {
     matches!(inst, Inst::Let(_, Op::Call(_, arguments)) if arguments.contains(&context))
+}
+
+/// Empties the arena once the cells since the last time have taken a few pages of it.
+fn reclaim(code: &mut Builder, context: Atom, start: Var) {
+    let next = code.load(context, 0);
+    let used = code.subtract(next, start);
+    let is_little = code.test(Test::Below, used, 8 << 10);
+    let (much, after) = (code.branch(is_little), code.block());
+    code.end(Exit::Jump(after));
+    code.current = much;
+    code.mark_cold();
+    code.call(helper!(runtime::next_position), &[context]);
+    let emptied = code.load(context, 0);
+    code.set(start, emptied);
+    code.enter(after);
 }
 
 /// Moves the coordinates on to those of the next cell, and jumps to `head`.

@@ -56,7 +56,7 @@ fn the_classic_kinds_are_taken_in_runs() {
         (
             "    for k in range(1, max(n, m) + 1):\n        if k <= n:\n            yield n - k, m\n        if k <= m:\n            \
              yield n, m - k\n        if k <= n and k <= m:\n            yield n - k, m - k\n",
-            &[0..=60, 0..=55],
+            &[0..=66, 0..=55],
         ),
     ];
     for (body, axes) in games {
@@ -86,6 +86,7 @@ fn random_loop(random: &mut Rng, is_pair: bool) -> String {
             "for k in range(n - 1, n // 2, -3):",
             "for k in range(1, n + 1, n % 3 + 1):",
             "k = 0\n    while (k := k + 1) * 2 <= n:",
+            "j = 1 << 24\n    while (k := ((j := j * 2) >> 25)) <= n:",
         ],
     );
     let tests =
@@ -109,6 +110,21 @@ fn random_loop(random: &mut Rng, is_pair: bool) -> String {
         pick(random, &tests),
         parts.join(", ")
     )
+}
+
+#[test]
+fn returned_collections_and_tables_of_the_module_fill_the_same_tables() {
+    let bodies = [
+        "    return [n - k for k in (2, 5, 7) if k <= n]\n",
+        "    return {n // k for k in range(2, 7) if n}\n",
+        "    return [n - 1, n // 3] if n else []\n",
+        "    return [Sum(*divisors(n)[:k]) for k in range(len(divisors(n)))]\n",
+        "    for square in SQUARES:\n        if square > n:\n            break\n        yield n - square\nSQUARES = [k * k for k in range(1, 99)]\n",
+    ];
+    for body in bodies {
+        let report = compare(body, &[0..=900]);
+        assert!(report.contains("filled 901 cells"), "{body}{report}");
+    }
 }
 
 #[test]
