@@ -131,11 +131,14 @@ pub fn integers(items: &[Value]) -> Option<Vec<i64>> {
     items.iter().map(Value::as_int).collect()
 }
 
-/// Whether a value has so few values in its nest of tuples, which is taken from `room`.
+/// Whether a value has so few values in its nest of tuples, which is taken from `room`, and no large integer.
 fn is_small(value: &Value, room: &mut usize) -> bool {
     room.checked_sub(1).is_some_and(|less| {
         *room = less;
-        if let Value::Tuple(tuple) = value { tuple.items().iter().all(|item| is_small(item, room)) } else { true }
+        match value {
+            Value::Tuple(tuple) => tuple.items().iter().all(|item| is_small(item, room)),
+            other => !matches!(other, Value::Big(_)),
+        }
     })
 }
 
@@ -296,4 +299,4 @@ impl Lower<'_> {
     }
 }
 
-const UNFIT: &str = "a container of the module that is very large, or holds functions or integers past 64 bits,";
+const UNFIT: &str = "a container of the module that is very large, or has floats or large integers as keys,";

@@ -165,7 +165,13 @@ impl<'c> Lower<'c> {
     }
 
     /// Calls the function on a position, and gives `take` what each `return` returns.
-    fn apply(&mut self, function: &Val, position: &Val, take: Body<'_, 'c>, on_listed: Option<Body<'_, 'c>>) -> Step<()> {
+    fn apply(
+        &mut self,
+        function: &Val,
+        position: &Val,
+        take: Body<'_, 'c>,
+        on_listed: Option<Body<'_, 'c>>,
+    ) -> Step<()> {
         let position = self.normalised(position, &self.request.entry.takes)?;
         let arguments = match self.request.entry.takes.len() {
             1 => vec![position],

@@ -23,7 +23,8 @@ impl<'c> Lower<'c> {
 
     /// The value, giving up if there is none.
     pub(super) fn bound(&mut self, value: Val) -> Step {
-        const UNBOUND: &str = "a variable has no value here, or holds a function or generator chosen at run time";
+        const UNBOUND: &str =
+            "a variable has no value here, or holds a large integer, or a function chosen at run time";
         match &value {
             Val::Unbound => self.give_up(UNBOUND),
             // `Unbound` is the last kind, so the other alternatives keep their numbers.

@@ -168,7 +168,7 @@ impl Lower<'_> {
     pub(super) fn cases(&mut self, value: &Val, each: &dyn Fn(&mut Self, &Val) -> Step) -> Step {
         let (tag, alternatives) = match value {
             Val::Union(tag, alternatives) => (*tag, alternatives),
-            Val::Unbound => return self.unsupported("keeping a function or generator in a container"),
+            Val::Unbound => return self.unsupported("reading a function or a large integer from a container"),
             single => return each(self, single),
         };
         let mut ends = Vec::new();

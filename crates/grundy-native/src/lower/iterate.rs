@@ -3,6 +3,7 @@
 use grundy_script::Value;
 
 use super::calls::Outlets;
+use super::constants::few_items;
 use super::types::{Container, Type, Wrapper};
 use super::value::{Closure, Generator, Object, Slice, Static, Val};
 use super::{Body, Dead, Flag, Lower, Step, Trail, digest};
@@ -65,10 +66,11 @@ impl<'c> Lower<'c> {
                 let all = std::iter::successors(Some(start), |at| at.checked_add(step)).take_while(within);
                 Some(all.take(MAX_ROUNDS + 1).map(Val::int).collect::<Vec<_>>()).filter(|all| all.len() <= MAX_ROUNDS)
             }
-            Val::Const(value) => {
-                let items: Option<Vec<Value>> = super::constants::few_items(value, MAX_ROUNDS);
-                items.map(|items| items.iter().map(|item| self.import(item)).collect()).transpose()?
-            }
+            // A loop may well end before it comes to a large integer, which can't be imported.
+            Val::Const(value) => few_items(value, MAX_ROUNDS)
+                .filter(|items| !items.iter().any(|item| matches!(item, Value::Big(_))))
+                .map(|items| items.iter().map(|item| self.import(item)).collect())
+                .transpose()?,
             _ => None,
         })
     }
@@ -224,6 +226,7 @@ impl<'c> Lower<'c> {
         let finish = |this: &mut Self, value: Val| -> Result<(), Dead> {
             if matches!(value, Val::None) { Ok(()) } else { this.unsupported("a generator that returns a value") }
         };
-        self.inline(closure, arguments, Outlets { on_return: Some(&finish), on_listed: None, on_yield: Some(body) }).map(drop)
+        self.inline(closure, arguments, Outlets { on_return: Some(&finish), on_listed: None, on_yield: Some(body) })
+            .map(drop)
     }
 }

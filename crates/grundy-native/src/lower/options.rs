@@ -89,8 +89,20 @@ impl<'c> Lower<'c> {
         })
     }
 
+    /// The value, on the paths where it is fit to be a position.
+    fn plain(&mut self, value: &Val) -> Step {
+        let kind = self.type_of(value);
+        match value {
+            _ if self.facts.types.layout(&kind).is_plain() => Ok(value.clone()),
+            Val::Union(..) => self.cases(value, &Self::plain),
+            Val::Tuple(items) => Ok(Val::Tuple(items.iter().map(|item| self.plain(item)).collect::<Step<_>>()?)),
+            _ => self.give_up("an option is not a position"),
+        }
+    }
+
     pub(super) fn write_part(&mut self, position: &Val, last: bool) -> Step {
         let (position, last) = (self.normalised(position, &self.request.entry.gives)?, i64::from(last).into());
+        let position = self.plain(&position)?;
         self.cases(&position, &|this, position| {
             let (kind, words) = this.own_words(position);
             let integers = match &kind {
@@ -107,9 +119,6 @@ impl<'c> Lower<'c> {
                 return this.put(helper!(keys::put_ints), &[last, address, length]);
             }
             let layout = this.layout(&kind);
-            if !layout.is_plain() {
-                return this.give_up("an option is not a position");
-            }
             let words = this.code.spill(&words);
             this.put(helper!(keys::put_value), &[last, address(&layout), words])
         })
@@ -147,7 +156,8 @@ impl<'c> Lower<'c> {
             _ => vec![Val::None],
         };
         let mut cell = Atom::ZERO;
-        for (coordinate, (axis, &stride)) in coordinates.iter().zip(region.axes().iter().zip(region.strides())) {
+        for (at, coordinate) in coordinates.iter().enumerate() {
+            let (axis, stride) = (&region.axes()[at], region.strides()[at]);
             let only_int = |this: &mut Self, one: &Val| {
                 if !matches!(one, Val::Int(_)) {
                     this.code.end(Exit::GiveUp(Reason::IRREGULAR));
@@ -157,8 +167,10 @@ impl<'c> Lower<'c> {
             };
             let coordinate = self.cases(coordinate, &only_int).and_then(|coordinate| self.integer(&coordinate))?;
             let mut steps = self.code.subtract(coordinate, *axis.start());
-            // With one axis, the test against `here` does for this one too.
-            if coordinates.len() > 1 {
+            // For the first axis the test against `here` will do, unless the number of the cell could wrap.
+            let (low, high) = self.code.bounds(steps);
+            let may_wrap = stride > 1 && low.unsigned_abs().max(high.unsigned_abs()) > (1 << 62) / stride as u64;
+            if at > 0 || may_wrap {
                 self.code.require(Test::Below, steps, axis.end() - axis.start() + 1, Reason::IRREGULAR);
                 steps = self.code.assume(steps, 0, axis.end() - axis.start());
             }

@@ -51,12 +51,7 @@ impl Lower<'_> {
         let statement = &PRELUDE.program.module.body[*PRELUDE.statements.get(name)?];
         let StmtKind::Assign { value, .. } = &statement.kind else { return None };
         let (returns, outlets) = (self.label(), Outlets::default());
-        Some(
-            self.expr(
-                &Scope { slots: &[], in_prelude: true, returns, outlets, innermost_loop: None },
-                value,
-            ),
-        )
+        Some(self.expr(&Scope { slots: &[], in_prelude: true, returns, outlets, innermost_loop: None }, value))
     }
 
     pub(super) fn prelude_global(&mut self, number: u32) -> Step {

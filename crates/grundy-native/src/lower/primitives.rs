@@ -114,6 +114,9 @@ impl Lower<'_> {
                 self.table(set).map(|set| Val::Object(Object { container: Container::Frozenset, ..set }))
             }
             ("_items", [dict]) => self.table(dict).map(|dict| Val::Wrapped(Wrapper::Items, Val::Object(dict).into())),
+            ("_same", [Val::Object(a), Val::Object(b)]) => {
+                Ok(Val::Bool(self.code.test(Test::Equal, a.header, b.header)))
+            }
             ("_same", [a, b]) => {
                 let (a, b) = (self.table(a)?, self.table(b)?);
                 Ok(Val::Bool(self.code.test(Test::Equal, a.header, b.header)))

@@ -56,7 +56,9 @@ impl<'c> Lower<'c> {
                 Some((_, next)) => self.jump(next, Val::None),
                 None => self.unsupported("a jump outside a loop"),
             },
-            StmtKind::Return(value) => self.returned_value(scope, value.as_ref()).and_then(|kept| self.jump(scope.returns, kept)),
+            StmtKind::Return(value) => {
+                self.returned_value(scope, value.as_ref()).and_then(|kept| self.jump(scope.returns, kept))
+            }
             StmtKind::Raise(_) => self.give_up("an exception is raised"),
             StmtKind::Assert { test, .. } => {
                 let paths = self.split(scope, test);
@@ -73,7 +75,8 @@ impl<'c> Lower<'c> {
 
     /// What a `return` leaves for the caller, once the outlets have had their share.
     fn returned_value(&mut self, scope: &Scope<'_, 'c>, value: Option<&Expr>) -> Step {
-        if let Some(outcome) = value.zip(scope.outlets.on_listed).and_then(|(all, take)| self.stream(scope, all, take)) {
+        if let Some(outcome) = value.zip(scope.outlets.on_listed).and_then(|(all, take)| self.stream(scope, all, take))
+        {
             return outcome.map(|()| Val::None);
         }
         let value = value.map_or(Ok(Val::None), |value| self.expr(scope, value))?;

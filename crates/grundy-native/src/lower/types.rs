@@ -322,6 +322,7 @@ impl Types {
         let boxed = |part: &Type| Box::new(self.small_layout(part));
         let form = match *of {
             Type::Never => Form::Never,
+            Type::Unbound => Form::Missing,
             Type::None => Form::None,
             Type::Bool => Form::Bool,
             Type::Int => Form::Int,

@@ -37,7 +37,7 @@ pub fn items(container: &Value) -> Option<Vec<Value>> {
 /// Writes a value into `out`, and what it holds into the arena, unless it isn't of this layout.
 pub fn place(arena: &mut Arena, value: &Value, layout: &Layout, out: &mut [u64]) -> Option<()> {
     match (&layout.form, value) {
-        (Form::None, Value::None) => {}
+        (Form::None, Value::None) | (Form::Missing, _) => {}
         (Form::Int, Value::Int(value)) => out[0] = *value as u64,
         (Form::Bool, Value::Bool(value)) => out[0] = u64::from(*value),
         (Form::Float, Value::Float(value)) if !value.is_nan() => out[0] = value.to_bits(),

@@ -35,6 +35,8 @@ pub enum Form {
     Dict(Box<Layout>, Box<Layout>),
     /// The index of an alternative, then the words of each.
     Union(Vec<Layout>),
+    /// What stands for an item of the module that has no layout. Code that reads it gives up.
+    Missing,
     /// Something that the runtime can't look into.
     Opaque,
 }
@@ -58,7 +60,7 @@ impl Layout {
 
     /// Whether it may be a position, and whether `==` works on it.
     pub fn is_plain(&self) -> bool {
-        self.all(&|form| !matches!(form, Form::Float | Form::Bytes(_) | Form::Dict(..) | Form::Opaque))
+        self.all(&|form| !matches!(form, Form::Float | Form::Bytes(_) | Form::Dict(..) | Form::Missing | Form::Opaque))
     }
 
     pub fn is_hashable(&self) -> bool {
@@ -70,13 +72,19 @@ impl Layout {
         self.all(&|form| {
             !matches!(
                 form,
-                Form::None | Form::Set { .. } | Form::Dict(..) | Form::Union(_) | Form::Bytes(_) | Form::Opaque
+                Form::None
+                    | Form::Set { .. }
+                    | Form::Dict(..)
+                    | Form::Union(_)
+                    | Form::Bytes(_)
+                    | Form::Missing
+                    | Form::Opaque
             )
         })
     }
 
     /// Whether it can be copied to another arena.
     pub fn is_portable(&self) -> bool {
-        self.all(&|form| !matches!(form, Form::Bytes(_) | Form::Opaque))
+        self.all(&|form| !matches!(form, Form::Bytes(_) | Form::Missing | Form::Opaque))
     }
 }
