@@ -51,7 +51,7 @@ fn search(findings: &mut Findings, origin: i64, terms: &Terms, budget: &Budget) 
                 formula.limit = formula.limit.map(|limit| limit + i128::from(origin));
             }
             let tests = Tests::new(fitted, count, &Probed::default());
-            findings.pattern = Some(Pattern { formula, evidence: tests.evidence(false), tests, valid_from: None });
+            findings.pattern = Some(Pattern { formula, evidence: tests.evidence(None), tests, valid_from: None });
             return Ok(());
         }
     }

@@ -25,10 +25,11 @@ pub struct Pattern {
 
 impl Pattern {
     /// Records that the formula gives a table of `searched` values, those it was fitted to among them.
-    pub(super) fn held_on(&mut self, searched: usize) {
+    /// `beyond` are the integers in the rules that are larger than any in the table.
+    pub(super) fn held_on(&mut self, searched: usize, beyond: &[i128]) {
         self.tests.held_out = searched as u64 - self.tests.fitted;
         if matches!(self.evidence, Evidence::Conjectured { .. }) {
-            self.evidence = self.tests.evidence(true);
+            self.evidence = self.tests.evidence(Some(beyond));
         }
     }
 
@@ -79,8 +80,8 @@ impl Tests {
         self.fitted + self.held_out + self.complete + self.sampled
     }
 
-    /// The evidence that these tests are. `stepped` says whether there were rules to test by.
-    pub(super) fn evidence(&self, stepped: bool) -> Evidence {
+    /// The evidence that these tests are. Where there are rules, `beyond` lists their integers that are past the table.
+    pub(super) fn evidence(&self, beyond: Option<&[i128]>) -> Evidence {
         let mut text =
             format!("fitted to {}, and right on {} more", counted(self.fitted, "value"), grouped(self.held_out));
         let kinds = [(self.complete, self.complete_up_to, "all"), (self.sampled, self.sampled_up_to, "a sample of")];
@@ -90,8 +91,12 @@ impl Tests {
         let phrases: Vec<String> = kinds.iter().filter(|(count, ..)| *count > 0).map(phrase).collect();
         if !phrases.is_empty() {
             text += &format!("; the one-step rule holds at {}", phrases.join(", and at "));
-        } else if stepped {
+        } else if beyond.is_some() {
             text += "; the one-step rule could not be tested on larger positions";
+        }
+        let reach = self.complete_up_to.max(self.sampled_up_to);
+        if let Some(unreached) = beyond.unwrap_or_default().iter().filter(|&&constant| constant > reach).min() {
+            text += &format!("; beware that the rules mention {}, which no test reached", grouped(unreached));
         }
         Evidence::conjectured(text)
     }

@@ -156,7 +156,7 @@ impl Guess<'_> {
         if pattern.formula.quantity == Quantity::Outcome && !self.agrees(&pattern.formula, heaps) {
             return None;
         }
-        pattern.held_on(heaps.found.iter().flatten().count());
+        pattern.held_on(heaps.found.iter().flatten().count(), &self.constants_past(heaps.found.len() as i128));
         let first = heaps.found.iter().take_while(|found| found.is_none()).count();
         let rest_valid = heaps.found[first..].iter().all(Option::is_some) && !self.subject.met_invalid;
         Some(Pattern { valid_from: rest_valid.then_some(first as u64), ..pattern })

@@ -64,6 +64,11 @@ impl Subject {
         let result = guess.run(known);
         let mut findings = guess.findings;
         findings.warnings = self.warnings.clone();
+        if let Some(kind) = self.last_limit.filter(|_| findings.tried.is_empty()) {
+            let spent = if kind == ErrorKind::Time { "its share of the time" } else { "room" };
+            findings.stopped =
+                Some(format!("search ran out of {spent} on the smallest inputs; can play go on for ever?"));
+        }
         ended(findings, result)
     }
 }
@@ -72,7 +77,10 @@ impl Subject {
 fn ended(findings: Findings, result: Flow) -> Result<Findings> {
     match result {
         Err(error) if !error.is_limit() || error.kind() == ErrorKind::Cancelled => Err(error),
-        result => Ok(Findings { stopped: result.err().map(|error| error.message().into()), ..findings }),
+        result => Ok(Findings {
+            stopped: result.err().map(|error| error.message().into()).or(findings.stopped.clone()),
+            ..findings
+        }),
     }
 }
 
@@ -117,8 +125,18 @@ impl Guess<'_> {
     /// Keeps a formula that was fitted to `fitted` values.
     fn keep(&mut self, formula: Formula, proof: Option<Evidence>, fitted: usize, probed: &Probed) {
         let tests = Tests::new(fitted, fitted, probed);
-        let evidence = proof.unwrap_or_else(|| tests.evidence(true));
+        let evidence = proof.unwrap_or_else(|| tests.evidence(Some(&[])));
         self.findings.pattern = Some(Pattern { formula, evidence, tests, valid_from: None });
+    }
+
+    /// The integers in the rules that lie between `reach` and the largest inputs that formulas are tested for.
+    fn constants_past(&self, reach: i128) -> Vec<i128> {
+        self.hints
+            .constants
+            .iter()
+            .copied()
+            .filter(|constant| (reach + 1..10_i128.pow(17)).contains(constant))
+            .collect()
     }
 
     fn refute(&mut self, formula: &Formula, input: Literal) {

@@ -7,7 +7,7 @@ use crate::fit::{Fit, by_cost};
 use crate::formula::{Evaluator, Expr, Formula, Kind, Quantity, WINS_AT_ONCE, join_input};
 use crate::sequence;
 use crate::several::{self, lattice, slices};
-use crate::subject::{Probed, Rows};
+use crate::subject::{Probed, Rows, largest_integer};
 use crate::synthesis::{self, Effort, Row, Task};
 
 /// How many rounds the finders are shown. One more is gathered to test what they find in the last.
@@ -28,7 +28,8 @@ impl Guess<'_> {
         let mut rows = Rows::new(self.budget);
         let result = self.row_rounds(&mut rows);
         if let Some(mut pattern) = self.findings.pattern.take() {
-            pattern.held_on(rows.rows.len());
+            let largest = rows.rows.iter().map(|row| largest_integer(&row.input)).max().unwrap_or(0);
+            pattern.held_on(rows.rows.len(), &self.constants_past(largest));
             self.findings.pattern = self.gives(&pattern.formula, &rows).then_some(pattern);
         }
         self.findings.seen = Seen::of(rows.rows.into_iter().map(|row| (row.input, row.found)));

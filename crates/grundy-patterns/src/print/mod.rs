@@ -82,7 +82,7 @@ impl Formula {
             Quantity::Outcome if self.letters => "the letter of the outcome",
             Quantity::Outcome => "whether the player to move wins",
             Quantity::Score => "the starter's points less the opponent's",
-            Quantity::Term => "the term of the sequence",
+            Quantity::Term => "the term at each index",
         }
     }
 

@@ -30,11 +30,17 @@ pub fn fits(terms: &Terms, budget: &Budget) -> Result<Vec<Fit>> {
     let mut fits = Vec::from_iter(periodic::find(terms, budget)?);
     for finder in [recurrence::fits, automaton::fits] {
         budget.check()?;
-        fits.extend(finder(terms));
+        fits.extend(finder(terms).into_iter().filter(|fit| !settles(fit, terms)));
     }
     fits.extend(runs::fits(terms, budget)?);
     fits.extend(quadratic::fits(terms, budget)?);
     Ok(by_cost(fits))
+}
+
+/// Whether a digit pattern is constant past the terms. That is a period of 1, which needs more evidence.
+fn settles(fit: &Fit, terms: &Terms) -> bool {
+    let later = fit.tally.as_ref().and_then(|tally| tally.between(terms.len() as u64, (terms.len() as u64) << 20));
+    later.is_some_and(|values| values.len() == 1)
 }
 
 /// The simplest pattern without a limit that two thirds of the terms show and the rest bear out.

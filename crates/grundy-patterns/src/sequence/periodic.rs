@@ -51,7 +51,7 @@ fn may_be_a_long_run(terms: &Terms, repeat: Repeat) -> bool {
     let (starts, _) = super::runs::of(terms);
     let Some(&last) = starts.last().filter(|&&last| last <= repeat.preperiod as i128) else { return false };
     let ratio = starts.windows(2).map(|pair| pair[1] / (pair[0] + 1) + 1).max().unwrap_or(1);
-    (terms.len() as i128) < last * (2 * ratio).max(5)
+    (terms.len() as i128) < last * ratio.max(4)
 }
 
 /// The formula of a repeat. The terms must hold two periods after the preperiod.

@@ -120,8 +120,11 @@ impl Search<'_> {
         let offset = high.1 - slope * high.0;
         let from = self.holds_from(class, |at, value| rest(at, value) == Some(slope * step(at) + offset))?;
         let earlier = Expr::Recur(vec![N / self.base as i128 + shift as i128]);
-        let rising = N / class.modulus as i128 * slope + offset;
-        let value = if factor < 0 { rising - earlier * -factor } else { earlier * factor + rising };
+        let mut parts = [(factor, earlier), (slope, N / class.modulus as i128), (offset, Expr::Int(1))];
+        parts.sort_by_key(|&(times, _)| times < 0);
+        let add =
+            |sum: Expr, (times, part): (i128, Expr)| if times < 0 { sum - part * -times } else { sum + part * times };
+        let value = parts.into_iter().fold(Expr::Int(0), add);
         let countable = slope == 0 && shift == 0 && class.modulus == self.base;
         let least = if factor == 0 { 0 } else { 1 + 2 * usize::from(shift > 0) };
         Some(Law {

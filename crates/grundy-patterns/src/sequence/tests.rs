@@ -85,6 +85,16 @@ fn tallies_match_evaluating_each_input() {
 }
 
 #[test]
+fn rare_values_are_not_taken_to_end_soon_after_the_last() {
+    let rare = [1, 2, 4, 7, 10, 20, 23, 26, 50, 53, 270, 273, 276, 282];
+    let found = |count: i64| {
+        let terms: Vec<_> = (0..count).map(|at| Some((!rare.contains(&at)).into())).collect();
+        guess_sequence(0, &terms, &Budget::default()).unwrap().pattern.map(|pattern| pattern.formula.summary)
+    };
+    assert_eq!((found(1500), found(6000)), (None, Some("constant from 283".into())));
+}
+
+#[test]
 fn noise_has_no_pattern() {
     let mut random = Rng::with_seed(7);
     for (count, values, rarity) in [(30, 2, 1), (40, 9, 1), (300, 2, 1), (600, 2, 20), (200, 4, 3)] {

@@ -30,6 +30,12 @@ impl Heaps {
 
     /// Doubles the table until it has `length` heaps, or the next doubling would not fit in `time`.
     pub fn grow(&mut self, subject: &mut Subject, length: usize, time: Duration, budget: &Budget) -> Flow {
+        if self.found.is_empty() {
+            // Rules such as `while n % 2 == 0` never end at 0, where play may never come.
+            let zero = subject.within(time / 8, budget, |subject, _| subject.search(&Literal::Int(0)))?;
+            subject.warnings.extend(zero.is_none().then(|| "skipped the input 0, whose search did not end".into()));
+            self.found.push(zero.flatten());
+        }
         let double = |subject: &mut Subject, slice: &Budget| {
             // Short tables may be of games whose cost grows too fast to predict, so they go on heap by heap.
             while self.found.len() < length && (self.found.len() < 256 || slice.elapsed() + 3 * self.last_step < time) {

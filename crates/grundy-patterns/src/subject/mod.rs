@@ -14,11 +14,10 @@ use std::time::Duration;
 pub use goals::Wish;
 use grundy_core::text::shortened;
 use grundy_core::{
-    Budget, Destination, Error, ErrorKind, Features, Flow, Literal, Outcome, Parameter, Result, Shape, Side, Solver,
-    Want,
+    Budget, Destination, Error, ErrorKind, Features, Literal, Outcome, Parameter, Result, Shape, Side, Solver, Want,
 };
 pub use heaps::Heaps;
-pub use probe::Probed;
+pub use probe::{Probed, largest_integer};
 pub use rows::{Row, Rows};
 
 use crate::formula::{Kind, Quantity, Signature, Value, WINS_AT_ONCE, outcome_code, split_input};
@@ -50,6 +49,8 @@ pub struct Subject {
     /// Some random input was not valid.
     pub(crate) met_invalid: bool,
     pub(crate) warnings: Vec<String>,
+    /// What last cut a search short.
+    pub(crate) last_limit: Option<ErrorKind>,
 }
 
 /// What search found for one input.
@@ -105,6 +106,7 @@ impl Subject {
             suspects: Vec::new(),
             met_invalid: false,
             warnings: Vec::new(),
+            last_limit: None,
         })
     }
 
@@ -184,14 +186,13 @@ impl Subject {
         let result = work(self, &slice);
         self.solver.set_budget(budget);
         match result {
-            Err(error) if error.is_limit() => stop_if_cancelled(error).map(|()| None),
+            Err(error) if error.is_limit() && error.kind() != ErrorKind::Cancelled => {
+                self.last_limit = Some(error.kind());
+                Ok(None)
+            }
             result => result.map(Some),
         }
     }
-}
-
-fn stop_if_cancelled(error: Error) -> Flow {
-    if error.kind() == ErrorKind::Cancelled { Err(error) } else { Ok(()) }
 }
 
 /// Whether an input holds a 0 or an empty tuple.

@@ -4,11 +4,11 @@ use std::time::Duration;
 
 use fastrand::Rng;
 use foldhash::HashSet;
-use grundy_core::{Budget, Flow, Key, Literal, Options, Result, Target, key};
+use grundy_core::{Budget, Flow, Key, Literal, Options, Result, Side, Target, key};
 
 use super::step::{Step, add_values};
 use super::{Subject, Wish};
-use crate::formula::{Evaluator, Formula, Kind, Quantity};
+use crate::formula::{Evaluator, Fault, Formula, Kind, Quantity};
 
 /// The largest integer in a random position.
 const LARGEST: i128 = 1_000_000_000_000_000_000;
@@ -166,8 +166,15 @@ impl Prober<'_> {
 
         let value = match self.evaluator.value(&self.formula.body, &arguments) {
             Ok(value) => value,
-            Err(crate::formula::Fault::TooCostly) => return Ok(true),
-            Err(crate::formula::Fault::Undefined) => return Ok(self.fail(input.clone())),
+            Err(Fault::TooCostly) => return Ok(true),
+            Err(Fault::Undefined) => {
+                // The formula need have no value where the rules have none.
+                let rules = self.subject.solver.rules();
+                for part in rules.start(input, budget)? {
+                    rules.sample(&part, Side::Left, SAMPLED, 0, &mut Options::new(budget), budget)?;
+                }
+                return Ok(self.fail(input.clone()));
+            }
         };
         let parts = self.subject.solver.rules().start(input, budget)?;
         let mut next = match parts.as_slice() {
@@ -259,6 +266,6 @@ impl Prober<'_> {
     }
 }
 
-fn largest_integer(position: &Literal) -> i128 {
+pub fn largest_integer(position: &Literal) -> i128 {
     position.items().unwrap_or_default().iter().map(largest_integer).chain(position.to_int()).max().unwrap_or(0)
 }

@@ -87,6 +87,26 @@ fn a_pattern_that_breaks_far_past_the_table_is_not_found() {
 }
 
 #[test]
+fn the_evidence_names_a_constant_that_no_test_reached() {
+    let rules = "def start(n):\n    return n, 0\ndef moves(n, last):\n    \
+        return [(n - t, t) for t in range(1, 4 if n < 10**9 else 5) if last != t <= n]\n";
+    let guess = with_rules(rules, &format!("guess RULES {AMPLE}"));
+    assert!(guess["grounds"].as_str().unwrap().contains("1,000,000,000, which no test reached"), "{guess}");
+}
+
+#[test]
+fn rules_may_fail_at_zero_but_nowhere_else() {
+    let scratch = Scratch::new();
+    let guess = with_rules(
+        "def moves(n, k):\n    return [(n - t, k) for t in range(1, min(n, k * k // k) + 1)]\n",
+        &format!("guess RULES {AMPLE}"),
+    );
+    assert!(guess["found"] == true && guess["warnings"][0].as_str().unwrap().contains("ZeroDivision"), "{guess}");
+    let late = scratch.file("late.py", "def moves(n):\n    return [n - 1 + 0 // (n - 37)] if n else []\n");
+    assert_refused(&format!("guess {late} {AMPLE}"), 2, "ZeroDivision");
+}
+
+#[test]
 fn running_out_of_time_is_an_answer() {
     let guess = answer("guess 0.6 --time 0.01");
     assert_eq!((&guess["found"], &guess["formula"]), (&json!(false), &Value::Null));
