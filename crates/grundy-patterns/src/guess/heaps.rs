@@ -65,7 +65,8 @@ impl Guess<'_> {
                 }
                 if !found && (last || length >= 1 << 12) && !followed.contains(&quantity) {
                     followed.push(quantity);
-                    let fit = self.subject.follow_runs(&terms[..shown], quantity, self.share(50), self.budget)?;
+                    let fit =
+                        self.subject.follow_runs(&terms[..shown], quantity, self.most_of_the_rest(), self.budget)?;
                     found = self.accept_any(fit.into_iter().collect(), quantity, shown, heaps)?;
                 }
                 if found && (quantity != Quantity::Outcome || self.quantities().is_empty()) {

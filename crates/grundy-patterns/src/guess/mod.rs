@@ -101,6 +101,11 @@ impl Guess<'_> {
         self.patience / 100 * percent
     }
 
+    /// The time for a step that is the last hope of a formula, and leaves enough to test one.
+    fn most_of_the_rest(&self) -> Duration {
+        self.budget.time_left().unwrap_or(self.patience) / 4 * 3
+    }
+
     /// A share of the time for a step that gains little from more than the usual.
     fn brief(&self, percent: u32) -> Duration {
         self.patience.min(2 * PATIENCE) / 100 * percent

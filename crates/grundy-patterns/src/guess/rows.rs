@@ -48,7 +48,9 @@ impl Guess<'_> {
             }
             before = shown;
             let stages = [Stage::Synthesis(Effort::Modest), Stage::Slices, Stage::Synthesis(Effort::Thorough)];
-            for (at, stage) in stages.into_iter().enumerate().filter(|&(at, _)| at != 1 || round == 1) {
+            // Slices ask for their own values, so a second try only helps if time cut the first one short.
+            let slices = round == 1 || round == 2 && self.subject.last_limit.is_some();
+            for (at, stage) in stages.into_iter().enumerate().filter(|&(at, _)| at != 1 || slices) {
                 for quantity in self.quantities() {
                     let fits = self.row_fits(stage, quantity, &rows.rows[..shown])?;
                     let found = self.accept_first(fits, quantity, (round, shown), rows)?;

@@ -89,9 +89,9 @@ impl Subject {
         };
         let landmarks = prober.subject.constants.iter().filter(|constant| one_heap && (256..top).contains(*constant));
         let landmarks = landmarks.flat_map(|&constant| [constant, constant + 1, constant - 1].map(Literal::from));
-        let within_limit = |input: &Literal| largest_integer(input) <= formula.limit.unwrap_or(i128::MAX);
+        let within_limit = |input: &&Literal| largest_integer(input) <= formula.limit.unwrap_or(i128::MAX);
         let first: Vec<Literal> =
-            prober.subject.suspects.iter().cloned().filter(within_limit).chain(landmarks).collect();
+            prober.subject.suspects.iter().filter(within_limit).cloned().chain(landmarks).collect();
         for input in first {
             // Rules that fail there say nothing about the formula.
             let _ = prober.input(&input, &short_share(budget));

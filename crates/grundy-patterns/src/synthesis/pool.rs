@@ -25,6 +25,9 @@ const OPERATIONS: [Op; 12] = [
     Op::Gcd,
 ];
 
+/// The most that a feature costs to build on. One with a long table in it is still a single idea.
+const MOST_FOR_A_LEAF: usize = 20;
+
 pub struct Term {
     pub expr: Expr,
     pub cost: usize,
@@ -92,7 +95,7 @@ impl<'a> Pool<'a> {
     /// Adds a term with its values, if it is small and defined on every row.
     pub fn offer(&mut self, rank: usize, expr: Expr, values: impl Iterator<Item = Option<i128>>) -> Option<usize> {
         let values: Vec<i32> = values.map(|value| value?.try_into().ok()).collect::<Option<_>>()?;
-        Some(self.insert(rank, expr.cost(), &values, |_| expr))
+        Some(self.insert(rank, expr.cost().min(MOST_FOR_A_LEAF), &values, |_| expr))
     }
 
     /// Evaluates an expression and offers it.

@@ -7,6 +7,7 @@ use grundy_patterns::{Aim, Pattern, Subject, WINS_AT_ONCE};
 
 use super::listing::{add_term, is_counted};
 use super::{Count, CountRequest, Histogram};
+use crate::guess::for_guessing;
 use crate::solve::pattern::required;
 use crate::{Budget, Error, ErrorKind, Evidence, Game, Result};
 
@@ -85,14 +86,15 @@ impl Game {
         let aim = Aim { for_sums: request.heaps > 1, outcome_will_do: request.heaps == 1, countable: false };
         let mut usable = None;
         if size <= MOST_VISITED {
-            let (subject, findings) = self.find_pattern(aim, &[], budget)?;
+            let (subject, findings) = self.find_pattern(aim, &[], &for_guessing(request.method, budget))?;
             let pattern = required(findings, aim)?;
             if !tallies || size <= WORTH_A_TALLY || pattern.formula.is_countable() || pattern.formula.uses_primes() {
                 return Ok((subject, pattern));
             }
             usable = Some((subject, pattern));
         }
-        let (subject, findings) = self.find_pattern(Aim { countable: true, ..aim }, &[], budget)?;
+        let (subject, findings) =
+            self.find_pattern(Aim { countable: true, ..aim }, &[], &for_guessing(request.method, budget))?;
         let pattern = findings.pattern.map(|pattern| (subject, pattern)).or(usable);
         pattern.ok_or_else(|| {
             limit("no period, threshold or digit pattern was found, and only those count past 10^9 inputs")

@@ -14,6 +14,14 @@ const HEAD_START: Duration = Duration::from_secs(3);
 /// The most time that is spent on a pattern that was not asked for.
 const GUESSING: Duration = Duration::from_secs(12);
 
+/// The same for one that was, where there is no time limit. It is more than `guess` plans for, so as to find no less.
+const GUESSING_ON_REQUEST: Duration = Duration::from_secs(25);
+
+/// The budget for finding a pattern. Answering from it may take longer.
+pub fn for_guessing(method: Method, budget: &Budget) -> Budget {
+    budget.slice(if method == Method::Pattern { budget.time_left().unwrap_or(GUESSING_ON_REQUEST) } else { GUESSING })
+}
+
 /// Answers by `search` where that is in reach, and by `pattern` where it isn't and there is one.
 pub fn search_or_guess<T: Send>(
     method: Method,
@@ -32,7 +40,7 @@ pub fn search_or_guess<T: Send>(
         Method::Pattern => pattern(budget),
         Method::Auto if looks_far => match search(&budget.slice(at_most(FIRST_TRY, 4))) {
             Err(error) if error.is_limit() && budget.check().is_ok() => {
-                let guessed = pattern(&budget.slice(at_most(GUESSING, 1)));
+                let guessed = pattern(budget);
                 guessed.or_else(|reason| search(budget).map_err(|error| with_reason(error, reason)))
             }
             result => result,
@@ -45,7 +53,7 @@ pub fn search_or_guess<T: Send>(
                 let (searching, guessing) = (&searching, &guessing);
                 let beside = std::thread::Builder::new().stack_size(64 << 20).spawn_scoped(scope, move || {
                     (waiting.recv_timeout(delay) != Err(RecvTimeoutError::Disconnected))
-                        .then(|| pattern(&guessing.slice(GUESSING)).inspect(|_| searching.cancel()))
+                        .then(|| pattern(guessing).inspect(|_| searching.cancel()))
                 });
                 let searched = search(searching);
                 match &searched {

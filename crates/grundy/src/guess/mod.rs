@@ -8,7 +8,7 @@ mod source;
 use grundy_core::Source;
 use grundy_patterns::{Aim, Feature, Findings, Subject, proved_period};
 
-pub(crate) use self::fallback::search_or_guess;
+pub(crate) use self::fallback::{for_guessing, search_or_guess};
 pub use self::report::{Guess, Programs};
 pub use self::sequence::{Layout, Sequence};
 use crate::{Budget, ErrorKind, Evidence, Game, Language, Result};

@@ -98,7 +98,8 @@ impl Game {
         let method =
             if request.value_required && request.method == Method::Auto { Method::Search } else { request.method };
         let far = question.inputs.iter().any(pattern::looks_far);
-        let solution = search_or_guess(method, far, budget, search, |budget| self.solve_by_pattern(&question, budget));
+        let solution =
+            search_or_guess(method, far, budget, search, |budget| self.solve_by_pattern(&question, method, budget));
         let mut solution = solution.map_err(|error| warnings.iter().fold(error, Error::with_note))?;
         solution.warnings.extend(warnings);
         Ok(solution)

@@ -3,16 +3,17 @@
 use grundy_core::Question;
 use grundy_patterns::{Aim, Findings, Pattern};
 
-use crate::{Budget, Error, ErrorKind, Game, Literal, Result, Solution};
+use crate::guess::for_guessing;
+use crate::{Budget, Error, ErrorKind, Game, Literal, Method, Result, Solution};
 
 /// Inputs whose integers multiply to more than this look out of the reach of search.
 const REACH: f64 = 4e9;
 
 impl Game {
-    pub(super) fn solve_by_pattern(&self, question: &Question, budget: &Budget) -> Result<Solution> {
+    pub(super) fn solve_by_pattern(&self, question: &Question, method: Method, budget: &Budget) -> Result<Solution> {
         let for_sums = question.inputs.len() > 1;
         let aim = Aim { for_sums, outcome_will_do: question.outcome_only && !for_sums, countable: false };
-        let (mut subject, findings) = self.find_pattern(aim, &[], budget)?;
+        let (mut subject, findings) = self.find_pattern(aim, &[], &for_guessing(method, budget))?;
         subject.solve(&required(findings, aim)?, question, budget)
     }
 }
