@@ -1,6 +1,6 @@
 //! How long an expression is to state. Among formulas that fit, the cheapest is preferred.
 
-use super::expr::{Expr, List, Op};
+use super::expr::{Aggregate, Expr, Lines, List, Op};
 
 impl Expr {
     /// Roughly the number of symbols, with large constants and tables counting for more.
@@ -16,6 +16,8 @@ impl Expr {
             Self::Member(table, a) | Self::Rank(table, a) => 1 + table.len().min(40) * 3 / 2 + a.cost(),
             Self::Call(function, arguments) => function.body.cost() + all(arguments),
             Self::Recur(arguments) => 2 + all(arguments),
+            // These often mimic a plainer feature on tidy inputs, and should lose to it.
+            Self::Fold(Aggregate::Alternating | Aggregate::Gcd, list) => 3 + list.cost(),
             Self::Fold(_, list) | Self::At(list, _) => 1 + list.cost(),
             Self::Count(list, a) => list.cost() + a.cost().max(2),
         }
@@ -30,7 +32,8 @@ impl List {
             Self::View(_, inner) => 1 + inner.cost(),
             Self::Map(inner, body) => inner.cost() + body.cost() - 1,
             Self::Expand(_, number) => 1 + number.cost(),
-            Self::Lines(..) => 2,
+            Self::Lines(Lines::Rows, ..) => 2,
+            Self::Lines(..) => 4,
         }
     }
 }

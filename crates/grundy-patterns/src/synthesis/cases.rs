@@ -100,7 +100,7 @@ fn tests(pool: &Pool, all: &Bits, most: usize, budget: &Budget) -> Result<Vec<Pi
         let leaf = term.rank > 7;
         let rank = if leaf { 4 } else { term.rank };
         recipes.push((rank, term.cost + 1, Recipe::Constant(Op::Equal, at, 0)));
-        recipes.push((rank + 1, term.cost + 3, Recipe::Parity(at, 0)));
+        recipes.push((rank + 1, term.cost + 2, Recipe::Parity(at, 0)));
         for constant in if rank <= 3 { -1..=8 } else { 0..=1 } {
             let (rank, cost) = (rank + 1 + usize::from(constant > 2), term.cost + 1 + constant_cost(constant.into()));
             recipes.extend([Op::Equal, Op::AtMost].map(|op| (rank, cost, Recipe::Constant(op, at, constant))));
