@@ -36,7 +36,7 @@ def digits(n, most=LIMIT):
     """Uses a module, a cached recursive helper, and a default."""
     for take in {ones(n), math.isqrt(n), most}:
         if 0 < take <= n:
-            yield n - take
+            yield n - take, most
 
 
 def merging(heaps: Multiset):

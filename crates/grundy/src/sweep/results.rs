@@ -146,6 +146,7 @@ impl Results {
             return if key.last().is_some_and(String::is_empty) { Ok(()) } else { self.expected(&key).map(drop) };
         }
         let plausible = match self.format {
+            Format::Jsonl if serde_json::from_slice::<Row>(record).is_ok() => false,
             Format::Jsonl => record.starts_with(JSON_START) || JSON_START.starts_with(record),
             Format::Csv => !header || self.columns.join(",").as_bytes().starts_with(record),
         };

@@ -106,7 +106,7 @@ fn another_file_is_refused_untouched() {
     assert_eq!(fs::read(&out).unwrap(), before);
     for (name, notes) in [("a.txt", "my notes"), ("b.csv", "x,y"), ("c.jsonl", "{\"game\":\"chess\"}")] {
         let path = scratch.file(name, notes);
-        assert_refused(&format!("sweep 0.? -o {path}"), 2, "not a results file");
+        assert_refused(&format!("sweep 0.? --to 99 -o {path}"), 2, "not a results file");
         assert_eq!(fs::read_to_string(path).unwrap(), notes);
     }
 }
