@@ -177,6 +177,7 @@ class _Verbatim(str):
 
 def _assigned(statement: ast.stmt, name: str) -> ast.expr | None:
     """What a plain assignment, alone or among several, gives to `name`."""
+    pairs: list[tuple[ast.expr, ast.expr | None]]
     if isinstance(statement, ast.AnnAssign):
         pairs = [(statement.target, statement.value)]
     elif isinstance(statement, ast.Assign):

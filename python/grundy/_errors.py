@@ -13,7 +13,9 @@ class Error(Exception):
         super().__init__(text)
         self.message = message or text
         self.notes = list(notes)
-        self.filename, self.lineno, self.column = place or (None, None, None)
+        self.filename = place[0] if place else None
+        self.lineno = place[1] if place else None
+        self.column = place[2] if place else None
 
     def _moved_to(self, place: Place, line: str) -> Self:
         """The same error, in the user's own source."""

@@ -95,8 +95,7 @@ class Game:
         """Who wins the sum of the inputs, and how. An input with several arguments is a tuple."""
         wants = (bool(all_moves), bool(explain), bool(outcome_only))
         solution = Solution(self._ask(lambda game: game.solve(self._inputs(inputs), method, wants, limits(budget))))
-        for warning in solution.warnings:
-            warnings.warn(warning, stacklevel=2)
+        _warn(solution.warnings)
         return solution
 
     def table(
@@ -110,7 +109,9 @@ class Game:
     ) -> Table:
         """The worth of every valid input from `start` (0) to `to` inclusive, with a bound for each parameter."""
         only = (bool(outcome_only), bool(losing_only))
-        return Table(self._ask(lambda game: game.table(bounds(start, to), only, limits(budget))))
+        table = Table(self._ask(lambda game: game.table(bounds(start, to), only, limits(budget))))
+        _warn(table.warnings)
+        return table
 
     def guess(self, *, features: Sequence[str] = (), **budget: Unpack[Budget]) -> Guess:
         """A formula for the game. `features` are Python expressions over the input that it may build on."""
@@ -200,6 +201,11 @@ class Game:
         keywords = {**self._settings, "misere": self._misere or None, "first": self._first}
         shown = "".join(f", {name}={brief(value)}" for name, value in keywords.items() if value is not None)
         return f"Game({self.name if self.name.startswith('<') else repr(self.name)}{shown})"
+
+
+def _warn(messages: list[str]) -> None:
+    for message in messages:
+        warnings.warn(message, stacklevel=3)
 
 
 def _text(value: str | None) -> str | None:

@@ -55,32 +55,32 @@ impl Budget {
     pub fn new(time: Option<Duration>, memory: Option<usize>, threads: Option<usize>) -> Self {
         let memory = memory.unwrap_or_else(machine::safe_memory).min(machine::address_space());
         let threads = threads.unwrap_or_else(machine::cores).clamp(1, machine::MAX_THREADS);
-        Self::start(time, memory, threads, Arc::default(), None)
+        Self::start(time, memory, threads, Accounts::default(), None)
     }
 
     /// A budget for one attempt: it ends after `time` or with this one, and shares this one's memory.
     #[doc(hidden)]
     pub fn slice(&self, time: Duration) -> Self {
-        Self::start(Some(time), self.0.memory, self.0.threads, self.0.reserved.clone(), Some(self))
+        Self::start(Some(time), self.0.memory, self.0.threads, self.0.accounts(), Some(self))
     }
 
     /// A slice that ends only with this budget, or when it is cancelled itself.
     #[doc(hidden)]
     pub fn untimed_slice(&self) -> Self {
-        Self::start(None, self.0.memory, self.0.threads, self.0.reserved.clone(), Some(self))
+        Self::start(None, self.0.memory, self.0.threads, self.0.accounts(), Some(self))
     }
 
-    /// A budget with its own clock and memory account, which also ends when this one does.
+    /// A budget with its own clock, memory account and progress, which also ends when this one does.
     #[doc(hidden)]
     pub fn share(&self, time: Option<Duration>, memory: usize, threads: usize) -> Self {
-        Self::start(time, memory, threads.max(1), Arc::default(), Some(self))
+        Self::start(time, memory, threads.max(1), Accounts::default(), Some(self))
     }
 
     fn start(
         time: Option<Duration>,
         memory: usize,
         threads: usize,
-        reserved: Arc<AtomicUsize>,
+        (reserved, progress): Accounts,
         parent: Option<&Self>,
     ) -> Self {
         let (watcher, dropped) = mpsc::channel();
@@ -91,7 +91,7 @@ impl Budget {
             memory,
             threads,
             reserved,
-            progress: parent.map(|parent| parent.0.progress.clone()).unwrap_or_default(),
+            progress,
             children: Mutex::default(),
             parent: parent.cloned(),
             _watcher: watcher,
@@ -208,7 +208,14 @@ impl Budget {
     }
 }
 
+/// The memory that is reserved, and the progress made.
+type Accounts = (Arc<AtomicUsize>, Arc<progress::Meter>);
+
 impl Shared {
+    fn accounts(&self) -> Accounts {
+        (self.reserved.clone(), self.progress.clone())
+    }
+
     fn adopt(&self, child: &Arc<Self>) {
         let mut children = self.children.lock().unwrap_or_else(PoisonError::into_inner);
         children.retain(|child| child.strong_count() > 0);

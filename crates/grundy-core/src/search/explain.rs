@@ -104,13 +104,27 @@ impl Solver {
                 return Ok(lines);
             };
             if parts.len() > 1 {
-                let whole = Destination::Parts(after.iter().take(PARTS_SHOWN).map(|part| key::unpack(part)).collect());
-                line += &format!(", leaving {}", shortened(whole, 60));
+                line += &format!(", leaving {}", shortened(self.in_play(&after)?, 60));
             }
             lines.push(line);
             (parts, mover) = (after, mover.opponent());
         }
         lines.push(format!("... and so on: {result}."));
         Ok(lines)
+    }
+
+    /// The first few of the parts in which someone can still move.
+    fn in_play(&mut self, parts: &[Key]) -> Result<Destination> {
+        let mut live = Vec::new();
+        for part in parts {
+            let alone = std::slice::from_ref(part);
+            if !self.moves(alone, Side::Left)?.is_empty() || !self.moves(alone, Side::Right)?.is_empty() {
+                live.push(key::unpack(part));
+            }
+            if live.len() == PARTS_SHOWN {
+                break;
+            }
+        }
+        Ok(Destination::Parts(live))
     }
 }

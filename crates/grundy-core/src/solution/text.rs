@@ -11,7 +11,11 @@ const WIDTH: usize = 100;
 /// The same for a partisan value.
 const VALUE_WIDTH: usize = 2000;
 
-/// Warnings are left to the caller, which may want them on another stream.
+/// The most winning moves that are printed, unless all are asked for.
+const MOVES_SHOWN: usize = 24;
+
+/// The alternate form, `{:#}`, prints every move that is listed. Warnings are left to the caller, which may want
+/// them on another stream.
 impl Display for Solution {
     fn fmt(&self, out: &mut Formatter<'_>) -> fmt::Result {
         writeln!(out, "{} ({}).", self.headline(), self.outcome)?;
@@ -54,16 +58,18 @@ impl Solution {
 
     fn write_moves(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let listed = self.winning_moves.len();
-        match (listed, self.winning_moves_complete, self.winning_move_count) {
-            (0, true, _) => {}
-            (0, false, _) => writeln!(out, "No winning move was worked out.")?,
-            (_, true, _) => writeln!(out, "{}:", counted(listed, "winning move"))?,
-            (_, false, Some(count)) => {
-                writeln!(out, "{}; the first {}:", counted(count, "winning move"), grouped(listed))?;
-            }
-            (_, false, None) => writeln!(out, "At least {}:", counted(listed, "winning move"))?,
+        let shown = if out.alternate() { listed } else { listed.min(MOVES_SHOWN) };
+        let known = self.winning_move_count.or(self.winning_moves_complete.then_some(listed as u64));
+        let moves = counted(known.unwrap_or(listed as u64), "winning move");
+        match (listed, known) {
+            (0, _) if self.winning_moves_complete => {}
+            (0, _) => writeln!(out, "No winning move was worked out.")?,
+            (_, Some(count)) if count == shown as u64 => writeln!(out, "{moves}:")?,
+            (_, Some(_)) => writeln!(out, "{moves}; the first {} (--all-moves lists them all):", grouped(shown))?,
+            (_, None) if shown == listed => writeln!(out, "At least {moves}:")?,
+            (_, None) => writeln!(out, "At least {moves}; the first {shown} (--all-moves lists them all):")?,
         }
-        self.winning_moves.iter().try_for_each(|found| writeln!(out, "  {}", self.describe(found)))
+        self.winning_moves[..shown].iter().try_for_each(|found| writeln!(out, "  {}", self.describe(found)))
     }
 
     fn describe(&self, found: &WinningMove) -> String {

@@ -53,6 +53,9 @@ impl Solve {
         (request.all_moves, request.explain, request.outcome_only) = (self.all_moves, self.explain, self.outcome);
         let solution = self.limits.run(|budget| game.solve(&request, budget))?;
         output::warn(&solution.warnings);
+        if self.all_moves && !self.output.json {
+            return output::print(format_args!("{solution:#}"));
+        }
         self.output.print(&solution)
     }
 }
