@@ -62,3 +62,7 @@ pub use play::{Advice, Ending, Match, Move, MoveList};
 pub use plot::{Picture, PlotKind, PlotRequest};
 pub use solve::{Method, SolveRequest};
 pub use table::{Table, TableRequest};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct ManualExamples;
