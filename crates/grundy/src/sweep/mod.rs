@@ -79,10 +79,8 @@ impl Sweep {
         game.misere |= self.misere;
         game.first = self.first.or(game.first);
         let report = match &self.ask {
-            Ask::Period { to } => {
-                let mut request = PeriodRequest::default();
-                request.to = *to;
-                serde_json::to_value(game.period(&request, budget)?)
+            &Ask::Period { to } => {
+                serde_json::to_value(game.period(&PeriodRequest { to, ..Default::default() }, budget)?)
             }
             Ask::Guess => serde_json::to_value(game.guess(&GuessRequest::default(), budget)?),
             Ask::Solve(inputs) => serde_json::to_value(game.solve(&SolveRequest::new(inputs.clone()), budget)?),
