@@ -1,0 +1,217 @@
+//! A game and its commands. Each gives its report's JSON keys, with positions as Python values.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use grundy::{CheckRequest, Claim, CountRequest, Destination, Literal, Method, Program, Side};
+use grundy::{GenusRequest, GuessRequest, PeriodRequest, PlotRequest, SolveRequest, TableRequest};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::convert::{Position, exception, literals, report};
+use crate::work::Limits;
+use crate::{callbacks, picture, table};
+
+type Report<'py> = PyResult<Bound<'py, PyDict>>;
+
+/// The lower and the upper bounds of a range of inputs.
+type Bounds = (Vec<i64>, Vec<i64>);
+
+#[pyclass(frozen, module = "grundy._native")]
+pub struct Game(pub grundy::Game);
+
+/// A Python expression; a program with its template, winning word and seconds; or an adapter around a function.
+#[derive(FromPyObject)]
+enum Claimed {
+    Expression(String),
+    Program(Vec<String>, Option<String>, Option<String>, f64),
+    Function(Py<PyAny>),
+}
+
+fn method(word: &str) -> PyResult<Method> {
+    match word {
+        "auto" => Ok(Method::Auto),
+        "search" => Ok(Method::Search),
+        "pattern" => Ok(Method::Pattern),
+        _ => Err(PyValueError::new_err("method must be 'auto', 'search' or 'pattern'")),
+    }
+}
+
+fn positions(literals: &[Literal]) -> Vec<Position> {
+    literals.iter().cloned().map(Position).collect()
+}
+
+#[pymethods]
+impl Game {
+    #[staticmethod]
+    fn load(name: &str) -> PyResult<Self> {
+        grundy::Game::load(name).map(Self).map_err(exception)
+    }
+
+    #[staticmethod]
+    fn named(name: &str) -> PyResult<Self> {
+        grundy::Game::named(name).map(Self).map_err(exception)
+    }
+
+    #[staticmethod]
+    fn from_file(path: PathBuf) -> PyResult<Self> {
+        grundy::Game::from_file(path).map(Self).map_err(exception)
+    }
+
+    #[staticmethod]
+    fn from_text(name: &str, text: &str) -> PyResult<Self> {
+        grundy::Game::from_text(name, text).map(Self).map_err(exception)
+    }
+
+    #[staticmethod]
+    fn from_callbacks(name: &str, adapter: Bound<'_, PyAny>) -> PyResult<Self> {
+        Ok(Self(grundy::Game::from_opener(name, callbacks::opener(adapter)?)))
+    }
+
+    fn configured(&self, settings: Vec<(String, Position)>, misere: bool, first: Option<&str>) -> PyResult<Self> {
+        settings.iter().try_for_each(|(name, _)| self.0.check_parameter(name)).map_err(exception)?;
+        let game = settings.into_iter().fold(self.0.clone(), |game, (name, value)| game.set(&name, value.0));
+        let game = if misere { game.misere() } else { game };
+        match first {
+            None => Ok(Self(game)),
+            Some("left") => Ok(Self(game.first(Side::Left))),
+            Some("right") => Ok(Self(game.first(Side::Right))),
+            Some(_) => Err(PyValueError::new_err("first must be 'left' or 'right'")),
+        }
+    }
+
+    #[getter]
+    fn name(&self) -> &str {
+        self.0.name()
+    }
+
+    /// The user's own rule file, if the game came from one.
+    #[getter]
+    fn text(&self) -> Option<&str> {
+        self.0.own_text()
+    }
+
+    fn check_opens(&self, py: Python<'_>) -> PyResult<()> {
+        Limits::default().run(py, |budget| self.0.check_opens(budget))
+    }
+
+    /// Reads an input as the command line does.
+    fn input(&self, text: &str) -> PyResult<Position> {
+        self.0.input(text).map(Position).map_err(exception)
+    }
+
+    fn solve<'py>(
+        &self,
+        py: Python<'py>,
+        inputs: Vec<Position>,
+        how: &str,
+        wants: (bool, bool, bool),
+        limits: &Limits,
+    ) -> Report<'py> {
+        let mut request = SolveRequest::new(literals(inputs));
+        request.method = method(how)?;
+        (request.all_moves, request.explain, request.outcome_only) = wants;
+        let solution = limits.run(py, |budget| self.0.solve(&request, budget))?;
+        let fields = report(py, &solution)?;
+        fields.set_item("parts", positions(&solution.parts))?;
+        for (entry, found) in fields.as_any().get_item("winning_moves")?.try_iter()?.zip(&solution.winning_moves) {
+            if let Destination::Parts(parts) = &found.to {
+                entry?.set_item("to", positions(parts))?;
+            }
+        }
+        Ok(fields)
+    }
+
+    fn table<'py>(&self, py: Python<'py>, bounds: Bounds, only: (bool, bool), limits: &Limits) -> Report<'py> {
+        let mut request = TableRequest::new([]);
+        ((request.from, request.to), (request.outcome_only, request.losing_only)) = (bounds, only);
+        table::columns(py, &limits.run(py, |budget| self.0.table(&request, budget))?)
+    }
+
+    fn guess<'py>(&self, py: Python<'py>, features: Vec<String>, limits: &Limits) -> Report<'py> {
+        let mut request = GuessRequest::default();
+        request.features = features;
+        report(py, &limits.run(py, |budget| self.0.guess(&request, budget))?)
+    }
+
+    fn check<'py>(&self, py: Python<'py>, claim: Claimed, bounds: Bounds, seed: u64, limits: &Limits) -> Report<'py> {
+        let check = limits.run(py, |budget| {
+            let mut request = CheckRequest::new(claim.under(budget)?);
+            ((request.from, request.to), request.seed) = (bounds, seed);
+            self.0.check(&request, budget)
+        })?;
+        let fields = report(py, &check)?;
+        fields.set_item("largest", check.largest.map(Position))?;
+        if let Some(found) = check.counterexample {
+            fields.as_any().get_item("counterexample")?.set_item("input", Position(found.input))?;
+        }
+        Ok(fields)
+    }
+
+    fn count<'py>(
+        &self,
+        py: Python<'py>,
+        bounds: Bounds,
+        what: (u64, bool, Option<u64>, Option<String>),
+        how: &str,
+        limits: &Limits,
+    ) -> Report<'py> {
+        let mut request = CountRequest::new([]);
+        ((request.from, request.to), request.method) = (bounds, method(how)?);
+        (request.heaps, request.unordered, request.modulus, request.sum) = what;
+        report(py, &limits.run(py, |budget| self.0.count(&request, budget))?)
+    }
+
+    fn period<'py>(&self, py: Python<'py>, to: Option<u64>, file: Option<PathBuf>, limits: &Limits) -> Report<'py> {
+        let mut request = PeriodRequest::default();
+        (request.to, request.checkpoint) = (to, file);
+        report(py, &limits.run(py, |budget| self.0.period(&request, budget))?)
+    }
+
+    fn genus<'py>(&self, py: Python<'py>, to: u64, limits: &Limits) -> Report<'py> {
+        report(py, &limits.run(py, |budget| self.0.genus(&GenusRequest::new(to), budget))?)
+    }
+
+    fn plot(
+        &self,
+        py: Python<'_>,
+        inputs: Vec<Position>,
+        bounds: Bounds,
+        how: (Option<String>, Option<usize>, bool),
+        limits: &Limits,
+    ) -> PyResult<picture::Formats> {
+        let (kind, columns, outcome_only) = how;
+        let mut request = PlotRequest::position(literals(inputs));
+        ((request.from, request.to), request.columns, request.outcome_only) = (bounds, columns, outcome_only);
+        request.kind = kind.as_deref().map(picture::kind).transpose()?;
+        limits.run(py, |budget| self.0.plot(&request, budget).map(picture::formats))
+    }
+
+    fn judge(&self, py: Python<'_>, input: &str, limits: &Limits) -> PyResult<String> {
+        limits.run(py, |budget| self.0.judge(input.as_bytes(), budget))
+    }
+}
+
+impl Claimed {
+    fn under(self, budget: &grundy::Budget) -> grundy::Result<Claim> {
+        Ok(match self {
+            Self::Expression(text) => Claim::Expression(text),
+            Self::Program(command, template, wins, seconds) => {
+                let mut program = Program::new(command);
+                let timeout: Duration = grundy::cli::seconds(&seconds.to_string()).map_err(grundy::Error::input)?;
+                (program.template, program.wins, program.timeout) = (template, wins, timeout);
+                Claim::Program(program)
+            }
+            Self::Function(adapter) => {
+                let budget = budget.clone();
+                Claim::Function(Arc::new(move |input| {
+                    let ask =
+                        |adapter: &Bound<PyAny>| adapter.call_method1("ask", (Position(input.clone()),))?.extract();
+                    callbacks::call(&adapter, &budget, ask).map(|answer: Position| answer.0)
+                }))
+            }
+        })
+    }
+}

@@ -1,0 +1,40 @@
+//! The private module `grundy._native`. The package in `python/grundy` gives it its public face.
+
+mod callbacks;
+mod contest;
+mod convert;
+mod game;
+mod picture;
+mod sweep;
+mod table;
+mod value;
+mod work;
+
+use std::ffi::OsString;
+
+use pyo3::prelude::*;
+
+/// Runs the command line, and gives its exit status.
+#[pyfunction]
+fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| grundy::cli::run(arguments))
+}
+
+#[pymodule]
+fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
+    module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add_function(wrap_pyfunction!(main, module)?)?;
+    module.add_function(wrap_pyfunction!(picture::thermograph, module)?)?;
+    module.add_function(wrap_pyfunction!(contest::catalogue, module)?)?;
+    module.add_function(wrap_pyfunction!(contest::fibonacci_winning_moves, module)?)?;
+    module.add_function(wrap_pyfunction!(contest::solve_contest, module)?)?;
+    module.add_class::<contest::ColouredDag>()?;
+    module.add_class::<contest::FragileTree>()?;
+    module.add_class::<contest::RandomHeaps>()?;
+    module.add_class::<game::Game>()?;
+    module.add_class::<sweep::Results>()?;
+    module.add_class::<sweep::Sweep>()?;
+    module.add_function(wrap_pyfunction!(value::calc, module)?)?;
+    module.add_class::<work::Stop>()?;
+    module.add_class::<work::Limits>()
+}
