@@ -1,4 +1,5 @@
 """Cram: cover two empty cells that share a side. A board is an integer with a bit for each empty cell."""
+
 from grundy import Sum, components, symmetric
 
 WIDTH = 8

@@ -1,5 +1,6 @@
 """Amazons: a piece moves as a chess queen does, and then shoots an arrow the same way, which blocks a cell.
 A position is a grid such as "x..#|...o": "x" is Left's amazon, "o" is Right's, "." is empty and "#" is blocked."""
+
 from itertools import permutations
 
 

@@ -1,6 +1,7 @@
 """Toads and Frogs: Left's toads go right and Right's frogs go left. A creature steps into the next cell, or jumps
 over one of the other kind, if the cell that it lands on is empty.
 A position is a row such as "tt..ff". It may hold walls "#", and several rows with "|" between them."""
+
 from itertools import product
 
 

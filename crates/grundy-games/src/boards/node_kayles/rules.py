@@ -1,5 +1,6 @@
 """Node Kayles: remove a vertex together with its neighbours.
 A position is the graph's edges. A vertex without any is written as a loop, (v, v)."""
+
 from itertools import combinations
 
 

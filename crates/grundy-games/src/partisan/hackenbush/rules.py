@@ -1,6 +1,7 @@
 """Hackenbush: cut an edge of your own colour or a green one; whatever then no longer reaches the ground falls away.
 A position is a letter for each edge ("l" for Left's, "r" for Right's, "e" for either's) and the edges themselves.
 Vertex 0 is the ground."""
+
 from itertools import product
 
 
