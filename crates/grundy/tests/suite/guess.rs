@@ -166,6 +166,7 @@ fn sequences_are_read_as_people_save_them() {
         format!("# A000000\n\n{b_file}\n\n"),
         format!("\u{feff}n,value\r\n{}", lines(&|n| format!("{n},{}\r\n", term(n)))),
         format!("Heaps of 2024\n;;\nN;Wert;\n{}", lines(&|n| format!("{n}; {};\n;;\n", term(n)))),
+        format!("n,grundy,Remarks\n{}", lines(&|n| format!("{n},{},checked twice\n", term(n)))),
         format!("label\tn\tgrundy\n{}", lines(&|n| format!("row\t{n}\t{}.0\n", term(n)))),
         lines(&|n| format!("\"{}\",\"{}\"\n", 65 - n, term(65 - n).to_string().replace("000", ",000"))),
         format!("n{}\ng{}", lines(&|n| format!(",{n}")), lines(&|n| format!(",{}", term(n)))),

@@ -61,10 +61,12 @@ pub fn rows(text: &str) -> Vec<Row> {
     }
     let sample =
         || lines.iter().step_by(lines.len() / 200 + 1).map(|(_, line)| line.split('"').step_by(2).collect::<String>());
-    let numeric = || {
-        sample()
-            .filter(|line| 2 * line.matches(char::is_alphabetic).count() <= line.matches(char::is_numeric).count() + 2)
-    };
+    let mostly_digits =
+        |line: &String| 2 * line.matches(char::is_alphabetic).count() <= line.matches(char::is_numeric).count() + 2;
+    // Where every row carries a remark, any line with a digit has to serve.
+    let remarked = !sample().any(|line| mostly_digits(&line));
+    let numeric =
+        || sample().filter(|line| if remarked { line.contains(char::is_numeric) } else { mostly_digits(line) });
     let usual = |&separator: &u8| {
         2 * numeric().filter(|line| line.trim().contains(char::from(separator))).count() >= numeric().count().max(1)
     };
