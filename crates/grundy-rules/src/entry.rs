@@ -142,5 +142,7 @@ fn parameter(interpreter: &Interpreter, function: &Function, at: usize) -> Optio
         }
         Some(_) => Shape::Other,
     };
-    Some(Parameter { default, ..Parameter::new(name, shape) })
+    let mut parameter = Parameter::new(name, shape);
+    parameter.default = default;
+    Some(parameter)
 }

@@ -41,6 +41,7 @@ pub enum Shape {
 
 /// One argument of a game's input. An input is the argument itself if there is one, else their tuple.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Parameter {
     /// Its name in claims and formulas.
     pub name: String,
