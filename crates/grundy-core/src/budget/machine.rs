@@ -1,6 +1,7 @@
 //! What the machine offers, read from `/proc` and `/sys` where they exist.
 
 use std::fs::read_to_string;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// Memory that the program itself may use on top of a budget: code, stacks and the compiler.
 pub const OVERHEAD: usize = 32 << 20;
@@ -10,6 +11,32 @@ pub const MAX_THREADS: usize = 1024;
 
 /// The default budget where the size of the machine can't be read.
 const FALLBACK_MEMORY: usize = 4 << 30;
+
+/// One budget's memory limit, counted in the total of the process until it is dropped.
+#[derive(Debug)]
+pub struct Claim(usize);
+
+impl Claim {
+    pub fn new(bytes: usize) -> Self {
+        *claimed() += bytes as u128;
+        Self(bytes)
+    }
+
+    pub fn total() -> u128 {
+        *claimed()
+    }
+}
+
+impl Drop for Claim {
+    fn drop(&mut self) {
+        *claimed() -= self.0 as u128;
+    }
+}
+
+fn claimed() -> MutexGuard<'static, u128> {
+    static CLAIMED: Mutex<u128> = Mutex::new(0);
+    CLAIMED.lock().unwrap_or_else(PoisonError::into_inner)
+}
 
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)

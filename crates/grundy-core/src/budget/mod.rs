@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 pub use progress::Progress;
 
+use self::machine::Claim;
 use crate::text::byte_size;
 use crate::{Error, ErrorKind, Flow, Result};
 
@@ -24,7 +25,8 @@ const WATCH_INTERVAL: Duration = Duration::from_millis(20);
 /// What a piece of work may spend. Clones share one clock, one memory account and one cancel switch.
 ///
 /// Large tables are reserved before they are allocated. Whatever escapes that account is caught,
-/// on Linux, by a watcher thread that compares the growth of the process with the limit.
+/// on Linux, by a watcher thread that compares the growth of the process with the limit. It can't tell whose
+/// the growth is, so it allows for the limits of all budgets that have been in use beside this one.
 #[derive(Clone, Debug)]
 pub struct Budget(Arc<Shared>);
 
@@ -40,6 +42,7 @@ struct Shared {
     children: Mutex<Vec<Weak<Shared>>>,
     /// The budget that this one was cut from, and ends with.
     parent: Option<Budget>,
+    _claim: Option<Claim>,
     /// Dropping this ends the watcher thread.
     _watcher: Sender<()>,
 }
@@ -94,6 +97,7 @@ impl Budget {
             progress,
             children: Mutex::default(),
             parent: parent.cloned(),
+            _claim: parent.is_none().then(|| Claim::new(memory)),
             _watcher: watcher,
         });
         if let Some(parent) = parent {
@@ -231,15 +235,17 @@ impl Shared {
     }
 }
 
-/// Raises the stop flag at the deadline, or when the process has grown past `baseline` by the limit.
+/// Raises the stop flag at the deadline, or when the process has grown past `baseline` by the limits.
 fn watch(watched: &Weak<Shared>, dropped: &mpsc::Receiver<()>, baseline: Option<usize>) {
+    let mut allowed = 0;
     while let Some(shared) = watched.upgrade() {
         let left = shared.time.map(|time| time.saturating_sub(shared.began.elapsed()));
         if left == Some(Duration::ZERO) {
             return shared.raise(OUT_OF_TIME);
         }
         let growth = baseline.and_then(|baseline| machine::resident_memory()?.checked_sub(baseline));
-        if growth.is_some_and(|growth| growth > shared.memory.saturating_add(machine::OVERHEAD)) {
+        allowed = Claim::total().max(allowed);
+        if growth.is_some_and(|growth| growth.saturating_sub(machine::OVERHEAD) as u128 > allowed) {
             return shared.raise(OUT_OF_MEMORY);
         }
         drop(shared);
@@ -298,6 +304,15 @@ mod tests {
         }
         assert_eq!(slice.check().unwrap_err().kind(), ErrorKind::Time);
         assert!(budget.check().is_ok());
+    }
+
+    #[test]
+    fn memory_within_one_limit_does_not_stop_another_budget() {
+        let (small, large) = (Budget::new(None, Some(1 << 20), None), Budget::new(None, Some(1 << 30), None));
+        let filled = std::hint::black_box(vec![1_u8; 3 * machine::OVERHEAD]);
+        std::thread::sleep(5 * WATCH_INTERVAL);
+        assert!(small.check().and(large.check()).is_ok());
+        drop(filled);
     }
 
     #[test]
