@@ -100,6 +100,7 @@ pub struct DenseTable {
     region: Region,
     cells: Cells,
     holes: usize,
+    misere: bool,
     reservation: Reservation,
 }
 
@@ -107,7 +108,24 @@ impl DenseTable {
     /// An empty table, with room for the whole region at one byte a cell.
     pub fn new(region: Region, budget: &Budget) -> Result<Self> {
         let reservation = budget.reserve(region.cells as u128)?;
-        Ok(Self { cells: Cells::Narrow(Vec::with_capacity(region.cells)), region, holes: 0, reservation })
+        Ok(Self {
+            cells: Cells::Narrow(Vec::with_capacity(region.cells)),
+            region,
+            holes: 0,
+            misere: false,
+            reservation,
+        })
+    }
+
+    /// The same table for misère play, or not. There a position without options is worth 1, and sums have no value.
+    #[must_use]
+    pub fn with_misere(self, misere: bool) -> Self {
+        Self { misere, ..self }
+    }
+
+    /// Whether it is for misère play.
+    pub fn is_misere(&self) -> bool {
+        self.misere
     }
 
     /// The positions that the table covers once it is full.

@@ -299,7 +299,7 @@ impl Ruleset for Heap {
 }
 
 fn heap_solver(rules: fn(i64, &mut Moves<i64>) -> Flow, memory: usize) -> Solver {
-    let budget = Budget::new(None, Some(memory), None).share(None, memory, 1);
+    let budget = Budget::default().share(None, memory, 1);
     Solver::new(opener_of(Heap(rules))(&budget).unwrap(), &budget)
 }
 

@@ -132,6 +132,9 @@ impl Rules for HeapRules {
     }
 
     fn fill(&mut self, table: &mut DenseTable, budget: &Budget) -> Flow {
+        if table.is_misere() {
+            return Ok(());
+        }
         let region = table.region();
         let first = region.axes().first().filter(|_| !region.is_tuple()).map(|axis| u64::try_from(*axis.start()));
         let Some(Ok(first)) = first else { return Ok(()) };

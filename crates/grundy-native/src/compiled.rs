@@ -227,7 +227,7 @@ impl Compiled {
                 interpreter,
                 budget,
             );
-            self.sweep = program.ok().map(|program| Sweep::new(program, table.region(), budget));
+            self.sweep = program.ok().map(|program| Sweep::new(program, table, budget));
             self.tally.compile_time += began.elapsed();
         }
         let before = table.filled();

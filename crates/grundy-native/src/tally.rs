@@ -15,6 +15,8 @@ pub struct Tally {
     pub swept: u64,
     /// Whether it marked options a run at a time in those.
     pub in_runs: bool,
+    /// How many of those cells it filled in stretches, without running the rules for each.
+    pub in_stretches: u64,
     /// Each cause for which positions went to the interpreter, and how many did.
     pub interpreted: Vec<(Cause, u64)>,
 }
@@ -36,6 +38,7 @@ impl Tally {
         self.listed += other.listed;
         self.swept += other.swept;
         self.in_runs |= other.in_runs;
+        self.in_stretches += other.in_stretches;
         for (cause, positions) in &other.interpreted {
             self.blame(cause, *positions);
         }

@@ -23,6 +23,9 @@ impl Journal {
                 let (time, listed) = (1e3 * tally.compile_time.as_secs_f64(), counted(tally.listed, "position"));
                 let swept = match (counted(tally.swept, "cell"), tally.in_runs) {
                     _ if tally.swept == 0 => String::new(),
+                    (cells, _) if tally.in_stretches > 0 => {
+                        format!(" and filled {cells} of a table, {} in stretches", counted(tally.in_stretches, "cell"))
+                    }
                     (cells, false) => format!(" and filled {cells} of a table"),
                     (cells, true) => format!(" and filled {cells} of a table, taking options in runs"),
                 };

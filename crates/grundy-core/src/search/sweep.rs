@@ -51,7 +51,7 @@ impl Values {
         extent.avoid_endless_faces(walker)?;
         let Some(region) = extent.region() else { return Ok(()) };
         self.retire_dense(walker)?;
-        self.dense = Some(DenseTable::new(region.clone(), &walker.budget)?);
+        self.dense = Some(DenseTable::new(region.clone(), &walker.budget)?.with_misere(self.is_misere()));
         walker.budget.begin_stage("positions", Some(region.cells() as u64));
         let result = self.fill(walker, &region);
         walker.budget.begin_stage("positions", None);
@@ -59,12 +59,10 @@ impl Values {
     }
 
     fn fill(&mut self, walker: &mut Walker, region: &Region) -> Flow {
-        let (mut key, mut detours_failed, misere) = (Vec::new(), 0, self.is_misere());
+        let (mut key, mut detours_failed) = (Vec::new(), 0);
         loop {
             let table = self.dense.as_mut().expect("a sweep has a table");
-            if !misere {
-                walker.rules.fill(table, &walker.budget)?;
-            }
+            walker.rules.fill(table, &walker.budget)?;
             let cell = table.filled();
             if cell == region.cells() || detours_failed > 1024 + cell / 64 {
                 return Ok(());

@@ -148,7 +148,7 @@ impl<const WIDTH: usize> Inline<WIDTH> {
 
     #[inline]
     fn prefetch(&self, wanted: [u32; WIDTH]) {
-        prefetch(self.slots.as_ptr().wrapping_add(self.home(&wanted)));
+        self.slots.get(self.home(&wanted)).into_iter().for_each(crate::hardware::prefetch);
     }
 
     /// The slot that holds the key of `wanted`, or the empty one where it belongs.
@@ -185,16 +185,6 @@ impl<const WIDTH: usize> Inline<WIDTH> {
 
     fn bytes(&self) -> usize {
         size_of_val(self.slots.as_slice())
-    }
-}
-
-#[inline]
-fn prefetch<T>(_address: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    #[expect(unsafe_code, reason = "there is no safe way to prefetch")]
-    // SAFETY: every x86-64 processor has the instruction, and it can't fault.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(_address.cast());
     }
 }
 

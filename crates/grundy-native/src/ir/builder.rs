@@ -62,6 +62,14 @@ impl Builder {
         }
     }
 
+    /// What one of the last few instructions of the block assigned to `atom`, if none since has changed an operand.
+    pub fn definition(&self, atom: Atom) -> Option<&Op> {
+        let recent = self.function.blocks[self.current].insts.iter().rev().take(8);
+        let assignments = recent.filter_map(|inst| if let Inst::Let(var, op) = inst { Some((*var, op)) } else { None });
+        let (age, (_, op)) = assignments.clone().enumerate().find(|(_, (var, _))| atom == (*var).into())?;
+        assignments.take(age + 1).all(|(var, _)| !op.operands().contains(&var.into())).then_some(op)
+    }
+
     /// A variable that may be assigned any number of times, always within `bounds`.
     pub fn bounded_var(&mut self, bounds: (i64, i64)) -> Var {
         self.function.bounds.push(bounds);

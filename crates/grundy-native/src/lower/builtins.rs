@@ -141,11 +141,17 @@ impl Lower<'_> {
             return Ok(Val::Int(word));
         }
         let bits = self.float(number)?;
+        if matches!(builtin, Builtin::Floor | Builtin::Trunc)
+            && let Some(root) = self.whole_root(bits)
+        {
+            return Ok(Val::Int(root));
+        }
         if let Some(rounding) = rounding {
             let rounded = rounding.map_or(bits, |op| self.code.unary(op, bits));
             return self.whole(rounded);
         }
         Ok(Val::Float(match builtin {
+            Builtin::Sqrt if self.small_natural(bits).is_some() => self.code.unary(Unary::FloatRoot, bits),
             Builtin::Sqrt => {
                 self.require(Test::FloatLessEqual, 0, bits, DOMAIN).map(|()| self.code.unary(Unary::FloatRoot, bits))?
             }

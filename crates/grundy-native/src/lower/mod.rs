@@ -20,6 +20,7 @@ mod options;
 mod outlined;
 mod prelude;
 mod primitives;
+mod roots;
 mod sequences;
 mod statements;
 mod tables;

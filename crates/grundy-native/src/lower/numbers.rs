@@ -3,6 +3,7 @@
 use grundy_script::Builtin;
 use grundy_script::ast::{BinaryOp, UnaryOp};
 
+use super::roots::{FLOAT_POWER, HALF};
 use super::types::Type;
 use super::value::Val;
 use super::{Lower, Step};
@@ -169,9 +170,10 @@ impl Lower<'_> {
                 let magnitude = self.code.binary(Binary::And, b, i64::MAX);
                 self.require(Test::NotEqual, magnitude, 0, BY_ZERO).map(|()| Binary::FloatDivide)?
             }
-            BinaryOp::Power => {
-                return Ok(Val::Float(self.call_helper(helper!(pure numbers::float_power), &[a, b], DOMAIN)));
+            BinaryOp::Power if b == HALF && self.small_natural(a).is_some() => {
+                return Ok(Val::Float(self.code.call(FLOAT_POWER, &[a, b])));
             }
+            BinaryOp::Power => return Ok(Val::Float(self.call_helper(FLOAT_POWER, &[a, b], DOMAIN))),
             BinaryOp::FloorDivide => return self.foreign_builtin(Builtin::OpFloordiv, &operands, &Type::Float),
             BinaryOp::Modulo => return self.foreign_builtin(Builtin::OpMod, &operands, &Type::Float),
             _ => return self.give_up("a float is used as an integer"),

@@ -6,7 +6,7 @@ use super::lines::{Lines, Run, Window};
 use super::{FAILED, pairs};
 
 /// A type of cell.
-pub trait Cell: Copy + Into<u32> {}
+pub trait Cell: Copy + Ord + Into<u32> {}
 
 impl Cell for u8 {}
 impl Cell for u16 {}
@@ -21,6 +21,37 @@ macro_rules! with_cells {
             Cells::Wide($cells) => $work,
         }
     };
+}
+
+/// What the filled cells of a table hold.
+#[derive(Clone, Copy, Default)]
+pub struct Survey {
+    /// How many cells have been looked at.
+    pub cells: usize,
+    pub largest: u32,
+    /// No cell from this one on is a hole.
+    pub after_holes: usize,
+}
+
+impl Survey {
+    /// Takes in the cells that have been filled since the last time.
+    pub fn update(&mut self, table: &mut DenseTable) {
+        fn highest<T: Cell>(cells: &[T]) -> u32 {
+            cells.iter().copied().max().map_or(0, T::into)
+        }
+        let first = std::mem::replace(&mut self.cells, table.filled());
+        let highest = with_cells!(table, cells => highest(&cells[first..]));
+        if highest <= table.largest_value() {
+            self.largest = self.largest.max(highest);
+            return;
+        }
+        for cell in first..self.cells {
+            match table.get(cell) {
+                Some(value) => self.largest = self.largest.max(value),
+                None => self.after_holes = cell + 1,
+            }
+        }
+    }
 }
 
 /// The marks of the present cell. A value is seen if it has the cell's stamp, or its bit in `small` or in `bits`.
@@ -40,10 +71,7 @@ pub struct Marks {
     /// One for each value up to the limit, which is never marked.
     stamps: Vec<u32>,
     bits: Vec<u64>,
-    /// How many cells are known to be below the limit, or holes.
-    surveyed: usize,
-    /// No cell from this one on is a hole.
-    after_holes: usize,
+    pub survey: Survey,
     /// One for each place that marks runs.
     windows: Vec<Window>,
     lines: Lines,
@@ -71,8 +99,7 @@ impl Marks {
             bytes: 1,
             stamps: Vec::new(),
             bits: Vec::new(),
-            surveyed: 0,
-            after_holes: 0,
+            survey: Survey::default(),
             windows: std::iter::repeat_with(Window::default).take(sites).collect(),
             lines: Lines::new((cells / 2).max(16 << 20).min(budget.memory_left() / 16)),
             reservation: budget.reserve_nothing(),
@@ -80,30 +107,19 @@ impl Marks {
         }
     }
 
-    pub fn surveyed(&self) -> usize {
-        self.surveyed
-    }
-
     pub fn has_runs(&self) -> bool {
         !self.windows.is_empty()
     }
 
-    /// Takes in the cells that others have filled. Gives the limit, unless there is no memory for it.
-    pub fn survey(&mut self, table: &DenseTable, budget: &Budget) -> Option<usize> {
-        let mut limit = self.limit.max(64);
-        for cell in self.surveyed..table.filled() {
-            match table.get(cell) {
-                Some(value) => limit = limit.max((value as usize + 1).next_power_of_two()),
-                None => self.after_holes = cell + 1,
-            }
-        }
+    /// Makes room for the values that the survey has seen. Gives the limit, unless there is no memory for it.
+    pub fn make_room(&mut self, budget: &Budget) -> Option<usize> {
+        let limit = (self.survey.largest as usize + 1).next_power_of_two().max(64);
         if limit != self.limit {
             self.reservation.resize(5 * limit as u128 * (1 + self.windows.len() as u128), budget).ok()?;
             (self.limit, self.stamp, self.stamps, self.bits) = (limit, 0, vec![0; limit + 1], vec![0; limit / 64]);
             self.windows.fill_with(Window::default);
             self.lines.clear();
         }
-        self.surveyed = table.filled();
         Some(limit)
     }
 
@@ -124,10 +140,9 @@ impl Marks {
     }
 
     /// Hands the table the cells that compiled code has written, all those before `filled`.
-    pub unsafe fn end(&mut self, table: &mut DenseTable, filled: usize) {
+    pub unsafe fn end(table: &mut DenseTable, filled: usize) {
         // SAFETY: passed on to the caller.
         with_cells!(table, cells => unsafe { cells.set_len(filled) });
-        self.surveyed = filled;
     }
 
     /// Marks values one by one, unless one is a hole's.
@@ -169,7 +184,7 @@ impl Marks {
         }
         let moving = &parts[..kept];
         let lowest = |part| at(part, 1).min(at(part, count));
-        let has_holes = moving.iter().any(|&part| lowest(part) < self.after_holes);
+        let has_holes = moving.iter().any(|&part| lowest(part) < self.survey.after_holes);
         let run = |part: [i64; 2]| Run { low: lowest(part), stride: part[1].unsigned_abs() as usize, count };
         match *moving {
             [] => Some(()),

@@ -18,6 +18,7 @@ pub mod memo;
 pub mod numbers;
 mod pairs;
 pub mod set;
+pub mod stencil;
 pub mod table;
 pub mod text;
 pub mod view;

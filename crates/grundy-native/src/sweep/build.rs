@@ -16,6 +16,8 @@ struct Marker {
     state: Var,
     /// A power of two above every value.
     limit: Atom,
+    /// In misère play, 1 until an option is marked.
+    terminal: Option<Var>,
 }
 
 pub(super) fn sweep(sweep: &Sweep, variant: Variant) -> Function {
@@ -29,7 +31,8 @@ pub(super) fn sweep(sweep: &Sweep, variant: Variant) -> Function {
         code.set(input, first);
     }
     let [cells, stamps, limit] = [Marks::CELLS, Marks::STAMPS, Marks::LIMIT].map(|word| code.load(marks, word));
-    let marker = Marker { variant, marks, cells, stamps, state: code.var(), limit };
+    let marker =
+        Marker { variant, marks, cells, stamps, state: code.var(), limit, terminal: sweep.misere.then(|| code.var()) };
 
     let context = Atom::address(sweep.program.context.address());
     let (arena_start, head, finish) = (code.var_from(0), code.block(), code.block());
@@ -42,7 +45,8 @@ pub(super) fn sweep(sweep: &Sweep, variant: Variant) -> Function {
     (0..body.blocks.len()).for_each(|block| marker.expand(&mut code, block, finish));
 
     code.current = finish;
-    let value = marker.mex(&mut code, has_runs);
+    let mex = marker.mex(&mut code, has_runs);
+    let value = marker.terminal.map_or(mex, |terminal| code.add(mex, terminal));
     let (here, fits) = (code.copy(inputs[0]), code.test(Test::Less, value, limit));
     let too_large = code.branch(fits);
     let address = code.index(cells, here, variant.bytes.into());
@@ -102,6 +106,7 @@ fn advance(code: &mut Builder, coordinates: &[Var], head: BlockId) {
 
 impl Marker {
     fn begin_cell(&self, code: &mut Builder) {
+        self.terminal.into_iter().for_each(|terminal| code.set(terminal, 1));
         if self.variant.small {
             return code.set(self.state, 0);
         }
@@ -149,6 +154,7 @@ impl Marker {
     }
 
     fn mark(&self, code: &mut Builder, value: Atom) {
+        self.terminal.into_iter().for_each(|terminal| code.set(terminal, 0));
         if self.variant.small {
             let bit = code.binary(Binary::ShiftLeft, 1, value);
             let seen = code.binary(Binary::Or, self.state, bit);

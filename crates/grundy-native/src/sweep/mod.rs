@@ -2,19 +2,23 @@
 //!
 //! Lowering gives the code for one cell, with a mark for each option. Here that is wrapped in a loop over cells,
 //! and marks become stores. The code is made for one type of cell and one way to mark, and made again when the
-//! values outgrow those.
+//! values outgrow those. Where cell after cell has the same moves, [stretches](stretch) take its place.
 
 mod affine;
 mod build;
+mod scout;
+mod slopes;
+mod stretch;
 
 use std::time::Instant;
 
 use grundy_core::{Budget, Cells, DenseTable, Region};
 use grundy_script::Interpreter;
 
+use self::stretch::Stretches;
 use crate::Tally;
 use crate::codegen::MachineCode;
-use crate::ir::{Function, Reason};
+use crate::ir::{Atom, Function, Inst, Reason};
 use crate::program::Program;
 use crate::runtime::Pinned;
 use crate::runtime::marks::Marks;
@@ -37,25 +41,34 @@ struct Variant {
 pub struct Sweep {
     pub program: Program,
     region: Region,
+    misere: bool,
     /// The code for one cell.
     body: Function,
     code: Option<(Variant, MachineCode)>,
     marks: Pinned<Marks>,
+    stretches: Option<Stretches>,
     /// The first cell to fill, the cell to stop at, and the coordinates of the first.
     frame: Vec<u64>,
 }
 
 impl Sweep {
-    pub fn new(program: Program, region: &Region, budget: &Budget) -> Self {
+    pub fn new(mut program: Program, table: &DenseTable, budget: &Budget) -> Self {
+        let (region, misere) = (table.region(), table.is_misere());
+        if misere {
+            forbid_sums(&mut program.lowered.entry);
+        }
         let mut body = program.lowered.entry.clone();
         let sites = affine::skip_runs(&mut body);
         let marks = Pinned::new(Marks::new(sites, region.cells(), budget));
-        Self { program, region: region.clone(), body, code: None, marks, frame: Vec::new() }
+        // Runs cost less than any way of visiting each option.
+        let stretches = if sites == 0 { Stretches::new(&program.lowered, region, budget) } else { None };
+        Self { program, region: region.clone(), misere, body, code: None, marks, stretches, frame: Vec::new() }
     }
 
     /// Whether this is the code for `table`, and has seen no more of it than there is.
     pub fn suits(&mut self, table: &DenseTable) -> bool {
-        self.region == *table.region() && self.marks.get().surveyed() <= table.filled()
+        (&self.region, self.misere) == (table.region(), table.is_misere())
+            && self.marks.get().survey.cells <= table.filled()
     }
 
     /// Fills cells until one needs the search, and says why it does. `None` if no machine code can be made.
@@ -72,7 +85,15 @@ impl Sweep {
                 return Some(Err(Reason::STOPPED));
             }
             budget.report(table.filled() as u64);
-            let Some(limit) = self.marks.get().survey(table, budget) else { return Some(Err(Reason::IRREGULAR)) };
+            let (before, survey) = (table.filled(), &mut self.marks.get().survey);
+            survey.update(table);
+            if let Some(stretches) = &mut self.stretches
+                && stretches.fill(table, *survey, &mut self.program, interpreter, budget)
+            {
+                tally.in_stretches += (table.filled() - before) as u64;
+                continue;
+            }
+            let Some(limit) = self.marks.get().make_room(budget) else { return Some(Err(Reason::IRREGULAR)) };
             let bytes = match table.cells_mut() {
                 Cells::Narrow(_) => 1,
                 Cells::Medium(_) => 2,
@@ -84,7 +105,6 @@ impl Sweep {
                 self.code = Some((variant, MachineCode::new(&whole, &self.program.lowered.others).ok()?));
                 tally.compile_time += began.elapsed();
             }
-            let before = table.filled();
             match self.run_batch(table, interpreter, budget) {
                 Err(Reason::ENDLESS) if table.filled() > before => {}
                 Err(Reason::LARGE_VALUE) if table.push(Some(self.marks.get().large_value as u32), budget).is_ok() => {}
@@ -107,7 +127,16 @@ impl Sweep {
         // SAFETY: the code was made for this region and type of cell, and `begin` made room for the whole region.
         let outcome = unsafe { code.run(self.frame.as_mut_ptr()) };
         // SAFETY: the code has written every cell before the one that it left in the frame.
-        unsafe { self.marks.get().end(table, self.frame[0] as usize) };
+        unsafe { Marks::end(table, self.frame[0] as usize) };
         outcome
+    }
+}
+
+/// Leaves the cells that have a sum among their options to the search, as misère play must.
+fn forbid_sums(body: &mut Function) {
+    for inst in body.blocks.iter_mut().flat_map(|block| &mut block.insts) {
+        if matches!(inst, Inst::Mark { base, cells } if *base != Atom::ZERO || cells.len() != 1) {
+            *inst = Inst::Guard(Atom::ZERO, Reason::IRREGULAR);
+        }
     }
 }

@@ -9,27 +9,31 @@ use grundy_core::{Budget, DenseTable, Options, Region, Rules, Side, Target};
 
 use crate::twins::Twins;
 
-/// The mex of a cell, unless an option is not a sum of earlier cells with values.
+/// The mex of a cell, unless an option is not a sum of earlier cells with values (in misère play, one such cell).
 fn plain_mex(rules: &mut dyn Rules, table: &DenseTable, budget: &Budget) -> Option<u32> {
     let (mut key, mut options) = (Vec::new(), Options::new(budget));
     table.region().write_key(table.filled(), &mut Writer::new(&mut key));
     rules.expand(&key, Side::Left, &mut options, budget).ok()?;
     let value = |to| match to {
-        Target::Parts(mut parts) => {
+        Target::Parts(mut parts) if !table.is_misere() || Iterator::count(parts.clone()) == 1 => {
             parts.try_fold(0, |total, part| Some(total ^ table.get(table.region().cell_of(part)?)?))
         }
         _ => None,
     };
     let seen = options.iter().map(|choice| value(choice.to)).collect::<Option<HashSet<u32>>>()?;
-    (0..).find(|value| !seen.contains(value))
+    (u32::from(table.is_misere() && seen.is_empty())..).find(|value| !seen.contains(value))
+}
+
+fn compare(body: &str, axes: &[RangeInclusive<i64>]) -> String {
+    compare_under(false, body, axes)
 }
 
 /// Fills a table both ways, and gives the compiler's report.
-fn compare(body: &str, axes: &[RangeInclusive<i64>]) -> String {
+fn compare_under(misere: bool, body: &str, axes: &[RangeInclusive<i64>]) -> String {
     let text = format!("from grundy import *\ndef moves({}):\n{body}", ["n", "m"][..axes.len()].join(", "));
     let (budget, region) = (Budget::default(), Region::new(axes.to_vec(), axes.len() > 1).unwrap());
     let mut twins = Twins::new(&text, &budget);
-    let [mut fast, mut slow] = [(); 2].map(|()| DenseTable::new(region.clone(), &budget).unwrap());
+    let [mut fast, mut slow] = [(); 2].map(|()| DenseTable::new(region.clone(), &budget).unwrap().with_misere(misere));
     for cell in 0..region.cells() {
         let value = plain_mex(&mut *twins.interpreted, &slow, &budget);
         slow.push(value, &budget).unwrap();
@@ -124,6 +128,8 @@ fn returned_collections_and_tables_of_the_module_fill_the_same_tables() {
     for body in bodies {
         let report = compare(body, &[0..=900]);
         assert!(report.contains("filled 901 cells"), "{body}{report}");
+        let report = compare_under(true, body, &[0..=900]);
+        assert!(report.contains("filled 901 cells") || body.contains("Sum"), "{body}{report}");
     }
 }
 
@@ -133,7 +139,80 @@ fn random_loops_fill_the_same_tables() {
     for round in 0..60 {
         let axes = if round % 4 == 0 { vec![0..=90, 0..=3] } else { vec![random.i64(0..2)..=260] };
         let body: String = (0..random.usize(1..3)).map(|_| random_loop(&mut random, axes.len() == 2)).collect();
+        compare_under(true, &body, &axes);
         in_runs += usize::from(compare(&body, &axes).contains("in runs"));
     }
     assert!(in_runs >= 25, "only {in_runs} games were taken in runs");
+}
+
+/// How many cells a report says were filled in stretches.
+fn in_stretches(report: &str) -> u64 {
+    let before = report.split_once(" cells in stretches").map_or("0", |(before, _)| before);
+    before.rsplit(' ').next().unwrap().replace(',', "").parse().unwrap()
+}
+
+#[test]
+fn cells_with_the_same_moves_are_filled_in_stretches() {
+    let heap: &[RangeInclusive<i64>] = &[0..=17_000];
+    let games = [
+        ("    k = 1\n    while k**3 <= n:\n        yield n - k**3\n        k += 1\n", heap),
+        ("    return [n - k * k for k in range(1, int(n**0.5) + 1, 3)]\n", heap),
+        ("    return [n - k * k for k in range(1, math.floor(math.sqrt(n)) + 1, 5)]\nimport math\n", heap),
+        ("    yield from (n - k for k in (2, 7, 31, 32, 33, 64, 900) if k <= n)\n", heap),
+        ("    yield from (n - k for k in TAKES if k <= n)\nTAKES = list(range(1, 141))\n", heap),
+        (
+            "    for a, b in (1, 2), (2, 1), (0, 3):\n        if a <= n and b <= m:\n            yield n - a, m - b\n",
+            &[0..=60, 0..=300],
+        ),
+    ];
+    for (body, axes) in games {
+        let report = compare(body, axes);
+        assert!(in_stretches(&report) > 12_000, "{body}{report}");
+    }
+}
+
+/// A few moves, each of which depends on `n` in its own way.
+fn random_moves(random: &mut Rng, is_pair: bool) -> String {
+    let mut body = String::from("    x = n\n");
+    for _ in 0..random.usize(1..5) {
+        let change = [
+            "pass",
+            "pass",
+            "x = n",
+            "x = 3 * n - x - n",
+            "x = min(x, 9000)",
+            "if n > 5000: x = 7000",
+            "x = max(n - 40, 2000) + 40",
+            "if 300 < n < 700: x = n // 2",
+            "x = n - isqrt(2 * n) % 5",
+            "for _ in range(isqrt(n) % 3): x += n - 8000",
+            "if n == 6000: yield WIN",
+            "if n == 11_111: yield Sum(1, 2)",
+            "if n * (1 << 49) > 1 << 62: x -= 1",
+        ];
+        let tests =
+            ["True", "True", "n != 4321", "not 100 < n <= 9000", "3 * n > x + 5000", "n - 12_345", "n >> 12 != 2"];
+        let longest = [40, 300, 3000][random.usize(..3)];
+        let takes: Vec<i64> = (0..random.usize(1..5)).map(|_| random.i64(1..longest)).collect();
+        let option = if is_pair { pick(random, &["m, x - k", "max(m - 1, 0), x - k", "0, x - k"]) } else { "x - k" };
+        body += &format!(
+            "    {}\n    for k in {takes:?}:\n        if 0 <= x - k < n and {}:\n            yield {option}\n",
+            pick(random, &change),
+            pick(random, &tests),
+        );
+    }
+    // The last parameter is the one that a stretch runs along.
+    format!("{}{body}from math import isqrt\n", if is_pair { "    n, m = m, n\n" } else { "" })
+}
+
+#[test]
+fn random_moves_fill_the_same_stretches() {
+    let (mut random, mut stretched) = (Rng::with_seed(4), 0);
+    for round in 0..40 {
+        let axes = if round % 4 == 0 { vec![0..=2, 0..=9100] } else { vec![random.i64(0..2)..=17_000] };
+        stretched += usize::from(
+            in_stretches(&compare_under(round % 3 == 0, &random_moves(&mut random, axes.len() == 2), &axes)) > 1000,
+        );
+    }
+    assert!(stretched >= 15, "only {stretched} games had stretches");
 }
