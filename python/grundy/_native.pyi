@@ -64,6 +64,7 @@ class Sweep:
         axes: list[tuple[str, list[Any]]],
         ask: tuple[str, int | None, list[Any]],
         misere: bool,
+        description: str,
         /,
     ) -> Sweep: ...
     @staticmethod

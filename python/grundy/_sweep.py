@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 import itertools
 import os
 from collections.abc import Generator, Iterable, Mapping
@@ -30,16 +31,17 @@ class Job:
     axes: list[tuple[str, list[Any]]]
     ask: tuple[str, int | None, list[Any]]
     misere: bool
+    description: str
     time: float | None
     memory: int | str | None
 
     def open(self) -> _native.Sweep:
         if isinstance(self.games, str):
-            return _native.Sweep(self.games, self.axes, self.ask, self.misere)
+            return _native.Sweep(self.games, self.axes, self.ask, self.misere, self.description)
         game = self.games
         if not game.compiled and self.axes:
             raise ValueError("parameters can be swept only in rules that can be compiled")
-        return _native.Sweep(game._native, self.axes, self.ask, self.misere)
+        return _native.Sweep(game._native, self.axes, self.ask, self.misere, self.description)
 
     def limits(self) -> _native.Limits:
         return _native.Limits(self.time, self.memory, 1)
@@ -79,7 +81,7 @@ def sweep(
         games = family if isinstance(family, Game) else Game(family)
         asked = games._inputs(inputs)
     question = (ask or ("solve" if asked else "period"), optional_whole("to", to), asked)
-    job = Job(games, _axes(parameters), question, bool(misere), time, memory)
+    job = Job(games, _axes(parameters), question, bool(misere), _description(games), time, memory)
     opened, _ = job.open(), job.limits()
     with ExitStack() as stack:
         if not (executor is None or isinstance(executor, str | Executor) or hasattr(executor, "get_executor")):
@@ -92,6 +94,21 @@ def sweep(
             for index, row, failure in stack.enter_context(closing(finished)):
                 rows[index] = results.add(row or opened.failed_row(index, failure))
     return [rows[index] for index in sorted(rows)]
+
+
+def _description(game: Game | str) -> str:
+    """What tells rules that CPython runs from others: their own functions and their settings."""
+    if isinstance(game, str) or game.compiled:
+        return ""
+    lines = [f"{name}={value!r}" for name, value in sorted(game._settings.items())]
+    for role, function in sorted(game._origin.functions.items()):
+        try:
+            lines += [role, inspect.getsource(function)]
+        except (OSError, TypeError):
+            code = getattr(function, "__code__", None)
+            constants = [item for item in code.co_consts if isinstance(item, int | str | tuple)] if code else []
+            lines += [role, f"{code.co_code.hex() if code else type(function).__qualname__} {constants}"]
+    return "\n".join(lines)
 
 
 def _axes(parameters: Mapping[str, Any]) -> list[tuple[str, list[Any]]]:

@@ -60,6 +60,22 @@ def test_it_goes_on_from_the_command_lines_file(tmp_path, name):
     assert path.read_bytes() == before
 
 
+def test_a_games_own_conventions_are_part_of_the_question(tmp_path):
+    path = tmp_path / "rows.jsonl"
+    assert grundy.sweep(grundy.Game("kayles"), inputs=[1], output=path)[0]["outcome"] == "N"
+    with pytest.raises(ValueError, match="not `solve 1 --misere`"):
+        grundy.sweep(grundy.Game("kayles", misere=True), inputs=[1], output=path)
+
+
+@pytest.mark.filterwarnings("ignore::grundy.SlowRulesWarning")
+def test_rules_that_cpython_runs_are_told_apart(tmp_path):
+    path = tmp_path / "rows.jsonl"
+    first, again, other = (eval(f"lambda n: range(n // {share})") for share in (2, 2, 3))
+    assert grundy.sweep(first, inputs=[12], output=path) == grundy.sweep(again, inputs=[12], output=path)
+    with pytest.raises(ValueError, match="other rules"):
+        grundy.sweep(other, inputs=[12], output=path)
+
+
 def test_ctrl_c_stops_the_games_that_are_running():
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
@@ -85,7 +101,9 @@ def test_a_killed_worker_loses_and_repeats_no_row(tmp_path):
         assert not running.done()
         rows = running.result()
     assert sorted(row["set"]["K"] for row in read(path)) == list(range(60))
-    assert all(row["grundy"] == 3 for row in rows[::2]) and all(row["status"] == "limit" for row in rows[1::2])
+    # A busy machine may leave even an easy game no time.
+    assert {row["grundy"] for row in rows[::2] if row["status"] != "limit"} == {3}
+    assert all(row["status"] == "limit" for row in rows[1::2])
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,7 @@ impl Sweep {
         axes: Vec<(String, Vec<Position>)>,
         ask: (String, Option<u64>, Vec<Position>),
         misere: bool,
+        description: String,
     ) -> PyResult<Self> {
         let (ask, to, inputs) = ask;
         let ask = match (ask.as_str(), to, inputs.is_empty()) {
@@ -37,7 +38,8 @@ impl Sweep {
             Err(_) => Games::Codes(games.extract()?),
         };
         let axes = axes.into_iter().map(|(name, values)| Axis::new(&name, literals(values))).collect();
-        let family = Family::new(games, axes).map_err(exception)?;
+        let mut family = Family::new(games, axes).map_err(exception)?;
+        family.description = description;
         Ok(Self(sweep::Sweep { family, ask, misere, first: None }))
     }
 

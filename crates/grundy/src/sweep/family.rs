@@ -95,14 +95,16 @@ impl Games {
 /// Every combination of some rules and the values of some parameters. The last parameter varies fastest.
 #[derive(Clone, Debug)]
 pub struct Family {
-    games: Games,
+    pub(super) games: Games,
+    /// What stands for the text of rules that have none, such as functions that Python runs.
+    pub description: String,
     pub(super) axes: Vec<Axis>,
     size: usize,
 }
 
 /// One game of a family.
 pub(super) struct Member<'a> {
-    games: &'a Games,
+    family: &'a Family,
     pub name: String,
     pub settings: Vec<(&'a str, &'a Literal)>,
 }
@@ -121,7 +123,7 @@ impl Family {
         let wildcards = if let Games::Codes(pattern) = &games { pieces(pattern).len() - 1 } else { 0 };
         let mut lengths = axes.iter().map(|axis| axis.values.len()).chain(std::iter::repeat_n(8, wildcards));
         let size = lengths.try_fold(1, usize::checked_mul).filter(|&size| size <= MAX_GAMES).ok_or_else(too_many)?;
-        let family = Self { games, axes, size };
+        let family = Self { games, description: String::new(), axes, size };
         family.check_names()?;
         Ok(family)
     }
@@ -163,7 +165,7 @@ impl Family {
                 words(&code).map(|word| value(word).map_or(word.into(), |value| shortened(value, 80))).collect()
             }
         };
-        Member { games: &self.games, name, settings }
+        Member { family: self, name, settings }
     }
 }
 
@@ -185,7 +187,7 @@ fn words(mut text: &str) -> impl Iterator<Item = &str> {
 
 impl Member<'_> {
     pub fn game(&self) -> Result<Game> {
-        match self.games {
+        match &self.family.games {
             Games::One(game) => {
                 Ok(self.settings.iter().fold(game.clone(), |game, &(name, value)| game.set(name, value.clone())))
             }
@@ -195,9 +197,9 @@ impl Member<'_> {
 
     /// A checksum of the user's rule file and its fixed settings, so that rows from edited rules are known.
     pub fn checksum(&self) -> Option<String> {
-        let Games::One(game) = self.games else { return None };
+        let Games::One(game) = &self.family.games else { return None };
         let fixed = game.settings.iter().map(|(name, value)| format!("\n{name}={value}"));
-        let text = game.own_text().unwrap_or_default().to_owned() + &fixed.collect::<String>();
+        let text = game.own_text().unwrap_or(&self.family.description).to_owned() + &fixed.collect::<String>();
         let text = text.lines().collect::<Vec<_>>().join("\n");
         (!text.is_empty()).then(|| format!("crc32:{:08x}", crc32fast::hash(text.as_bytes())))
     }

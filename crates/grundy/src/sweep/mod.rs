@@ -54,9 +54,16 @@ impl Sweep {
             Ask::Guess => "guess".into(),
             Ask::Solve(inputs) => inputs.iter().fold("solve".into(), |words, input| format!("{words} {input}")),
         };
-        words += if self.misere { " --misere" } else { "" };
-        words += self.first.map_or("", |side| if side == Side::Left { " --first left" } else { " --first right" });
+        let (misere, first) = self.conventions();
+        words += if misere { " --misere" } else { "" };
+        words += first.map_or("", |side| if side == Side::Left { " --first left" } else { " --first right" });
         words
+    }
+
+    /// Whether play is misère, and who starts, by the sweep or else by its game.
+    fn conventions(&self) -> (bool, Option<Side>) {
+        let Games::One(game) = &self.family.games else { return (self.misere, self.first) };
+        (self.misere || game.misere, self.first.or(game.first))
     }
 
     /// Asks about game number `index`. A failure is a row too; only cancelling gives an error.
@@ -76,8 +83,7 @@ impl Sweep {
     }
 
     fn answer(&self, mut game: Game, budget: &Budget) -> Result<serde_json::Value> {
-        game.misere |= self.misere;
-        game.first = self.first.or(game.first);
+        (game.misere, game.first) = self.conventions();
         let report = match &self.ask {
             &Ask::Period { to } => {
                 serde_json::to_value(game.period(&PeriodRequest { to, ..Default::default() }, budget)?)

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use grundy_core::text::shortened;
 
-use super::row::{VERSION, columns, identity_columns};
+use super::row::{SWEEP_COLUMNS, VERSION, columns, identity_columns};
 use super::{Row, Sweep};
 use crate::{Error, Result};
 
@@ -142,15 +142,33 @@ impl Results {
 
     /// Accepts a last record without a line end only if this sweep could have been writing it.
     fn check_unfinished(&self, record: &[u8], header: bool) -> Result<(), String> {
-        if !header && let Ok((_, key)) = self.parse(record) {
+        if !header
+            && !record.contains(&b'\n')
+            && let Ok((_, key)) = self.parse(record)
+        {
             return if key.last().is_some_and(String::is_empty) { Ok(()) } else { self.expected(&key).map(drop) };
         }
         let plausible = match self.format {
             Format::Jsonl if serde_json::from_slice::<Row>(record).is_ok() => false,
             Format::Jsonl => record.starts_with(JSON_START) || JSON_START.starts_with(record),
-            Format::Csv => !header || self.columns.join(",").as_bytes().starts_with(record),
+            Format::Csv if header => self.columns.join(",").as_bytes().starts_with(record),
+            Format::Csv => self.is_start_of_csv_row(record),
         };
         if plausible || record.trim_ascii().is_empty() { Ok(()) } else { Err("this line is not a row".into()) }
+    }
+
+    /// Whether this begins as the row of a missing game does. After a stray quote, it would hold whole rows too.
+    fn is_start_of_csv_row(&self, record: &[u8]) -> bool {
+        let text = String::from_utf8_lossy(record);
+        let found = csv_cells(text.trim_end_matches(char::REPLACEMENT_CHARACTER).as_bytes());
+        let agrees = |(at, (cell, wanted)): (usize, (&String, &String))| {
+            if at + 1 == found.len() { wanted.starts_with(cell) } else { wanted == cell }
+        };
+        let game_columns = self.identity.len() - SWEEP_COLUMNS.len();
+        let key = self.missing.keys().find(|key| found.iter().zip(&key[..game_columns]).enumerate().all(agrees));
+        let ending = key.and_then(|key| csv_line(&key[game_columns..]).ok());
+        let mut ended = text.rsplit_once('\n').map_or("", |(ended, _)| ended).lines();
+        ending.is_some_and(|ending| !ended.any(|line| line.as_bytes().ends_with(ending.trim_ascii_end())))
     }
 
     /// A row, and its cells in the `identity` columns.

@@ -11,6 +11,9 @@ use crate::Result;
 /// The version of the rows' layout.
 pub(super) const VERSION: u32 = 1;
 
+/// The last columns, which say what sweep a row belongs to.
+pub(super) const SWEEP_COLUMNS: [&str; 3] = ["question", "rules", "format"];
+
 /// What a sweep found for one game: `game`, `set`, `status`, the keys of the question's report, `error`,
 /// `seconds`, and then `question`, `rules` and `format`, which say what sweep it belongs to.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]
@@ -74,7 +77,7 @@ impl Row {
 /// The columns that tell which game and sweep a row is from.
 pub(super) fn identity_columns(sweep: &Sweep) -> impl Iterator<Item = &str> {
     let parameters = sweep.family.axes.iter().map(|axis| axis.name.as_str());
-    std::iter::once("game").chain(parameters).chain(["question", "rules", "format"])
+    std::iter::once("game").chain(parameters).chain(SWEEP_COLUMNS)
 }
 
 /// The header of a CSV file.

@@ -36,8 +36,9 @@ fn sets_take_parameters() {
 #[test]
 fn a_game_that_fails_or_runs_out_is_a_row() {
     let scratch = Scratch::new();
-    let file = scratch.file("rules.py", RULES.replace("    return", "    while B == 3:\n        pass\n    return"));
-    let run = grundy(&format!("sweep {file} --set B=0,2,3 --input 9 --time 0.5"));
+    let file = scratch
+        .file("rules.py", RULES.replace("    return", "    if B == 3:\n        return [0] * 10**15\n    return"));
+    let run = grundy(&format!("sweep {file} --set B=0,2,3 --input 9"));
     let found = rows(&run.stdout);
     assert_eq!(run.status, 0);
     assert_eq!(found.iter().map(|row| &row["status"]).collect::<Vec<_>>(), ["error", "ok", "limit"]);
@@ -108,6 +109,21 @@ fn another_file_is_refused_untouched() {
         let path = scratch.file(name, notes);
         assert_refused(&format!("sweep 0.? --to 99 -o {path}"), 2, "not a results file");
         assert_eq!(fs::read_to_string(path).unwrap(), notes);
+    }
+}
+
+#[test]
+fn a_damaged_csv_file_loses_no_rows() {
+    let scratch = Scratch::new();
+    let command = format!("sweep 0.?7 --to 500 --threads 1 -o {}", scratch.path("rows.csv"));
+    grundy(&command);
+    let whole = fs::read_to_string(scratch.path("rows.csv")).unwrap();
+    let (first_rows, _) = whole.split_once("0.77").unwrap();
+    let with_quote = |cell| whole.replacen("0.27,ok,", cell, 1);
+    for text in [with_quote("0.27,ok\","), with_quote("0.27,\"ok,"), format!("{first_rows}my notes")] {
+        let path = scratch.file("rows.csv", &text);
+        assert_refused(&command, 2, "this line is not a row");
+        assert_eq!(fs::read_to_string(path).unwrap(), text);
     }
 }
 
