@@ -39,6 +39,17 @@ struct Axis {
     items: Vec<i64>,
 }
 
+/// The lower bounds of one parameter.
+#[derive(Clone, Copy, Debug)]
+pub struct Floor {
+    /// What it holds.
+    pub shape: Shape,
+    /// The least value of it, or of its items.
+    pub low: i64,
+    /// The least number of its items.
+    pub shortest: usize,
+}
+
 impl Inputs {
     /// The inputs from the bounds `from` (0 where it is too short) to the bounds `to`, inclusive.
     pub fn new(rules: &mut dyn Rules, from: &[i64], to: &[i64], budget: &Budget) -> Result<Self> {
@@ -81,6 +92,12 @@ impl Inputs {
     /// The parameters that the inputs give values for.
     pub fn parameters(&self) -> &[Parameter] {
         &self.parameters
+    }
+
+    /// The lower bounds of each parameter; none if the inputs come from examples.
+    pub fn floors(&self) -> Vec<Floor> {
+        let Listing::Shapes { axes, .. } = &self.source else { return Vec::new() };
+        axes.iter().map(|&Axis { shape, low, shortest, .. }| Floor { shape, low, shortest }).collect()
     }
 
     /// The range of each parameter, if they are all integers.

@@ -10,8 +10,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use grundy_core::text::{counted, shortened};
-use grundy_core::{Inputs, Parameter, Solver, Want};
+use grundy_core::{Inputs, Solver, Want};
 
+use self::candidates::Space;
 use self::claimant::{Answer, Claimant};
 pub use self::program::Program;
 pub use self::report::{Check, Counterexample};
@@ -68,13 +69,23 @@ impl Game {
     pub fn check(&self, request: &CheckRequest, budget: &Budget) -> Result<Check> {
         let mut solver = self.solver(budget)?;
         let bounded = !request.to.is_empty();
-        let least = request.from.iter().copied().max().unwrap_or(0).max(0);
-        let to = if bounded { request.to.clone() } else { vec![least] };
-        let inputs = Inputs::new(solver.rules(), &request.from[..request.from.len().min(to.len())], &to, budget)?;
-        let parameters = inputs.parameters().to_vec();
-        let claimant = Claimant::new(self, &request.claim, &parameters, budget)?;
-        let mut checker =
-            Checker { game: self, solver, left_first: None, claimant, parameters, report: Check::default() };
+        let to = match (bounded, request.from.as_slice()) {
+            (true, _) => request.to.clone(),
+            (false, []) => vec![0],
+            (false, from) => from.iter().map(|&low| low.max(0)).collect(),
+        };
+        let inputs = Inputs::new(solver.rules(), &request.from, &to, budget)?;
+        let claimant = Claimant::new(self, &request.claim, inputs.parameters(), budget)?;
+        let mut checker = Checker {
+            game: self,
+            solver,
+            left_first: None,
+            claimant,
+            claim_failed: false,
+            whole: budget.clone(),
+            space: Space::of(&inputs),
+            report: Check::default(),
+        };
         if bounded {
             checker.try_range(inputs, budget).map_err(|error| checker.with_progress(error))?;
         } else {
@@ -90,7 +101,10 @@ struct Checker<'a> {
     /// In a partisan game, a bool is about Left as the starter unless the game names one.
     left_first: Option<Solver>,
     claimant: Claimant,
-    parameters: Vec<Parameter>,
+    claim_failed: bool,
+    /// The claim runs under this budget, so that the end of a phase can't hide that it hangs.
+    whole: Budget,
+    space: Space,
     report: Check,
 }
 
@@ -124,11 +138,8 @@ impl Checker<'_> {
         let slice = budget.slice(phase(0.5));
         self.set_budget(&slice);
         let most = if budget.time_left().is_some() { u64::MAX } else { SMALLEST_INPUTS };
-        let tried = if has_examples {
-            self.try_examples(request, most, &slice)
-        } else {
-            self.try_smallest(request, most, &slice)
-        };
+        let tried =
+            if has_examples { self.try_examples(request, most, &slice) } else { self.try_smallest(most, &slice) };
         if self.report.checked == 0 && self.report.counterexample.is_none() {
             tried.clone()?;
         }
@@ -143,10 +154,11 @@ impl Checker<'_> {
         Ok(())
     }
 
-    /// A phase may run out of its own time or of memory, and the check still stands as far as it went.
+    /// Search may run out of a phase's time or of memory, and the check still stands as far as it went.
     fn pass_over_limit(&self, result: Result<()>, budget: &Budget) -> Result<()> {
+        let stands = !self.claim_failed || self.report.counterexample.is_some();
         match result {
-            Err(error) if error.is_limit() && error.kind() != ErrorKind::Cancelled => Ok(()),
+            Err(error) if error.is_limit() && error.kind() != ErrorKind::Cancelled && stands => Ok(()),
             other => other.and(budget.check()).map_err(|error| self.with_progress(error)),
         }
     }
@@ -160,15 +172,14 @@ impl Checker<'_> {
         Ok(())
     }
 
-    fn try_smallest(&mut self, request: &CheckRequest, most: u64, budget: &Budget) -> Result<()> {
-        let parameters = self.parameters.clone();
+    fn try_smallest(&mut self, most: u64, budget: &Budget) -> Result<()> {
+        let space = self.space.clone();
+        let mut visit = |input: Literal| {
+            budget.check()?;
+            Ok(self.passes(&input, budget)? && self.report.checked < most)
+        };
         for size in 0.. {
-            let mut visit = |input: Literal| {
-                budget.check()?;
-                let input = candidates::shifted(input, &request.from);
-                Ok(self.passes(&input, budget)? && self.report.checked < most)
-            };
-            if !candidates::each_of_size(&parameters, size, &mut visit)? || parameters.is_empty() {
+            if !space.each_of_size(size, &mut visit)? || space.is_one_input() {
                 break;
             }
         }
@@ -183,10 +194,9 @@ impl Checker<'_> {
         for scale in (2..=60).map(|bits| 1_i64 << bits) {
             for _ in 0..RANDOM_PER_SCALE {
                 budget.check()?;
-                let input =
-                    candidates::shifted(candidates::random(&self.parameters, scale, &mut random), &request.from);
+                let input = self.space.random(scale, &mut random);
                 if candidates::size(&input) > covered && seen.insert(input.clone()) && !self.passes(&input, budget)? {
-                    return self.shrink(request, budget);
+                    return self.shrink(budget);
                 }
             }
         }
@@ -194,10 +204,10 @@ impl Checker<'_> {
     }
 
     /// Makes a random counterexample smaller, a step at a time, for as long as it stays one.
-    fn shrink(&mut self, request: &CheckRequest, budget: &Budget) -> Result<()> {
-        let least = request.from.iter().copied().max().unwrap_or(0);
+    fn shrink(&mut self, budget: &Budget) -> Result<()> {
         'smaller: while let Some(found) = &self.report.counterexample {
-            for input in candidates::smaller(&found.input, &self.parameters, least) {
+            for input in self.space.smaller(&found.input) {
+                budget.check()?;
                 if let Trial::Fails(found) = self.trial(&input, budget)? {
                     self.report.counterexample = Some(*found);
                     continue 'smaller;
@@ -224,7 +234,11 @@ impl Checker<'_> {
         }
         let at_input =
             |error: Error| error.with_note(format!("the claim was given the input {}", shortened(input, 80)));
-        let Answer { claimed, fault, stdin } = self.claimant.ask(input, budget).map_err(at_input)?;
+        let answer = self.claimant.ask(input, &self.whole).inspect_err(|_| self.claim_failed = true);
+        let Answer { claimed, fault, stdin } = answer.map_err(at_input)?;
+        // An input on which the claim has used up the phase is still judged.
+        let overtime = budget.check().is_err().then(|| self.whole.slice(DEFAULT_PHASE));
+        let budget = overtime.as_ref().inspect(|overtime| self.set_budget(overtime)).unwrap_or(budget);
         let claimed = claimed.map(|claimed| claimant::normalised(claimed).map_err(at_input)).transpose()?;
         Ok(match self.actual(input, claimed.as_ref(), budget)? {
             None => Trial::Skipped,

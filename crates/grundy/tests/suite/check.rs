@@ -44,3 +44,22 @@ fn programs_are_compared_and_their_faults_reported() {
         assert!(found["input"] == 5 && found["fault"].is_string() && found["stdin"] == "5\n", "{found}");
     }
 }
+
+#[test]
+fn a_claim_that_outlasts_a_phase_is_reported() {
+    let scratch = Scratch::new();
+    let file = scratch.file("hang.sh", "read n; [ $n = 2 ] && sleep 60; echo $((n % 3))\n");
+    let report = answer(&format!("check subtract:1,2 --program 'sh {file}' --timeout 2"));
+    assert_eq!((&report["holds"], &report["counterexample"]["input"]), (&json!(false), &json!(2)));
+    let rules = scratch.file("rules.py", "def moves(n):\n    return range(n)\ndef deep(n):\n    return deep(n)\n");
+    assert_refused(&format!("check {rules} --claim 'n if n < 2 else deep(n)'"), 3, "given the input 2");
+}
+
+#[test]
+fn lower_bounds_hold_without_upper_ones() {
+    let scratch = Scratch::new();
+    let rules = scratch.file("rules.py", "def moves(row: tuple[int, ...]):\n    return [row[1:]] if row else []\n");
+    let check = |claim: &str| answer(&format!("check {rules} --from 1,2 --claim '{claim}'"));
+    assert_eq!(check("len(row) % 2 if len(row) >= 2 and min(row) >= 1 else 7")["holds"], true);
+    assert_eq!(check("7")["counterexample"]["input"], json!([1, 1]));
+}
