@@ -130,6 +130,9 @@ impl Scanner<'_> {
             return Ok(base);
         }
         let exponent = u32::try_from(self.digits()?.0).ok();
+        if self.eat_before_digit(".") || self.eat_before_digit("**") {
+            return Err(self.source.error(start..self.at, "an exponent must be a plain whole number"));
+        }
         let exponent =
             exponent.filter(|&exponent| base.bits().saturating_sub(1) * u64::from(exponent) <= MAX_NUMBER_BITS);
         Ok(base.pow(exponent.ok_or_else(|| self.too_large(start))?))

@@ -82,6 +82,8 @@ fn mistakes_are_pointed_at() {
     for (text, column, says) in [
         ("{1|{0|-1}", 1, "no closing `}`"),
         ("{1|0}}", 6, "closes nothing"),
+        ("2**0.5", 1, "plain whole number"),
+        ("2**3**2", 1, "plain whole number"),
         ("1 + 2/3", 5, "not dyadic"),
         ("1/0", 1, "zero"),
         ("{3|2|1}", 5, "ambiguous"),
