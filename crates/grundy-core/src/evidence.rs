@@ -11,11 +11,13 @@ pub enum Evidence {
     /// Found by exhaustive search.
     Searched,
     /// A theorem covers every size.
+    #[non_exhaustive]
     Proved {
         /// The theorem, as a phrase that can follow "proved by".
         by: String,
     },
     /// It fits all that was tested.
+    #[non_exhaustive]
     Conjectured {
         /// How much was tested, as a phrase that can follow "conjectured:".
         tested: String,

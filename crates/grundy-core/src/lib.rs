@@ -25,7 +25,7 @@ pub use dense::{Cells, DenseTable, Region};
 pub use error::{Error, ErrorKind, Flow, Location, Result, Source};
 pub use evidence::Evidence;
 pub use hardware::with_bit_instructions;
-pub use inputs::Inputs;
+pub use inputs::{Floor, Inputs};
 pub use key::Key;
 pub use literal::Literal;
 pub use nimber::Nimber;

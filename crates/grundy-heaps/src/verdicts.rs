@@ -1,6 +1,6 @@
 //! Who wins each single heap up to some size, in normal or misère play.
 
-use grundy_core::{Budget, Error, ErrorKind, Nimber, Outcome, Result, Verdict};
+use grundy_core::{Budget, Error, ErrorKind, Evidence, Nimber, Outcome, Result, Verdict};
 
 use crate::misere::{Forms, TameHeaps};
 use crate::{Code, HeapValues};
@@ -38,6 +38,15 @@ impl Verdicts {
     /// The largest heap that is covered.
     pub fn largest(&self) -> u64 {
         self.largest
+    }
+
+    /// The grounds for the verdicts.
+    pub fn evidence(&self) -> Evidence {
+        match &self.method {
+            Method::Normal(values) | Method::Subtraction(values) => values.evidence(),
+            Method::Tame(table) => table.evidence(),
+            Method::Wild(_) => Evidence::Searched,
+        }
     }
 
     /// The verdict on a heap that is covered.

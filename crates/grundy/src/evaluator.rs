@@ -9,7 +9,7 @@ use serde::{Serialize, Serializer};
 
 use crate::game::Origin;
 use crate::values::Valuer;
-use crate::{Budget, Destination, Game, Literal, Outcome, Result, Side};
+use crate::{Budget, Destination, Evidence, Game, Literal, Outcome, Result, Side};
 
 /// The most that is known of one input. It prints, and serialises, as the bare number, value or letter.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -108,6 +108,11 @@ impl Evaluator {
     /// The inputs between two bounds.
     pub fn inputs(&mut self, from: &[i64], to: &[i64]) -> Result<Inputs> {
         Inputs::new(self.solver.rules(), from, to, &self.budget)
+    }
+
+    /// The grounds for the worths so far.
+    pub fn evidence(&self) -> Evidence {
+        self.heaps.as_ref().map_or(Evidence::Searched, Verdicts::evidence)
     }
 
     /// The worth of one input.

@@ -50,6 +50,8 @@ pub use grundy_core::{
 pub use grundy_heaps::{Genus, Largest, RareValues};
 pub use grundy_partisan::{Calculation, Calculator, Corner, Dyadic, Relation, Thermograph, Value};
 pub use grundy_patterns::{Language, Quantity, Refutation, Seen, Tests};
+/// The library whose big integers appear in literals and reports.
+pub use num_bigint;
 
 pub use check::{Check, CheckRequest, Claim, Counterexample, Program};
 pub use count::{Count, CountRequest};

@@ -190,7 +190,11 @@ pub mod serialize {
 
     /// Writes an integer as a JSON number.
     pub fn integer<S: Serializer>(value: &impl ToString, serializer: S) -> Result<S::Ok, S::Error> {
-        value.to_string().parse::<serde_json::Number>().map_err(S::Error::custom)?.serialize(serializer)
+        let digits = value.to_string();
+        match digits.parse() {
+            Ok(small) => serializer.serialize_i64(small),
+            Err(_) => digits.parse::<serde_json::Number>().map_err(S::Error::custom)?.serialize(serializer),
+        }
     }
 
     /// Writes an integer as a JSON number, or `null`.

@@ -3,7 +3,7 @@
 use std::iter::Sum;
 use std::ops::ControlFlow::{Break, Continue};
 
-use grundy_core::{Budget, Flow, Reservation, Result};
+use grundy_core::{Budget, Evidence, Flow, Reservation, Result};
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
@@ -114,6 +114,14 @@ impl TameHeaps {
 
     pub fn len(&self) -> u64 {
         self.genera.len() as u64
+    }
+
+    /// The grounds for the genera.
+    pub fn evidence(&self) -> Evidence {
+        match self.period {
+            Some(_) => Evidence::proved("the theory of tame games and the periodicity theorem of Guy and Smith"),
+            None => Evidence::Searched,
+        }
     }
 
     /// The genus of a heap in the table, or past it under the period.

@@ -115,8 +115,8 @@ fn with_progress(error: Error, sequence: &Sequence) -> Error {
 /// Names the period in the evidence for it.
 pub(crate) fn with_period(evidence: Evidence, period: Option<Period>) -> Evidence {
     match (evidence, period) {
-        (Evidence::Proved { by }, Some(period)) => Evidence::proved(format!("{by} ({period})")),
-        (Evidence::Conjectured { tested }, Some(period)) => Evidence::conjectured(format!("{period}; {tested}")),
+        (Evidence::Proved { by, .. }, Some(period)) => Evidence::proved(format!("{by} ({period})")),
+        (Evidence::Conjectured { tested, .. }, Some(period)) => Evidence::conjectured(format!("{period}; {tested}")),
         (evidence, _) => evidence,
     }
 }

@@ -37,10 +37,7 @@ fn by_genus(
     let stand_ins: Vec<Heap> = heaps.iter().map(|heap| Heap::new(heap, code, table.period)).collect();
     let genera: Vec<Tame> = stand_ins.iter().map(|heap| table.get(heap.tokens)).collect();
     let total: Tame = genera.iter().copied().sum();
-    let evidence = match table.period {
-        Some(_) => Evidence::proved("the theory of tame games and the periodicity theorem of Guy and Smith"),
-        None => Evidence::Searched,
-    };
+    let evidence = table.evidence();
     let mut solution =
         Solution::new(Outcome::for_mover(total.misere_value() != 0), with_period(evidence, table.period));
     if question.explain {

@@ -101,7 +101,7 @@ fn a_failed_save_keeps_the_last_one() {
 #[test]
 fn a_run_that_reaches_its_limit_saves_and_says_so() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, tight) = (folder.path().join("run"), Budget::new(None, Some(1 << 20), Some(1)));
+    let (path, tight) = (folder.path().join("run"), Budget::default().share(None, 1 << 20, 1));
     let error = survey(&code("0.106"), None, Some(&path), &tight).unwrap_err();
     assert!(error.kind() == ErrorKind::Memory && error.to_string().contains("resumes from there"), "{error}");
     assert!(fs::metadata(&path).unwrap().len() > 100_000);

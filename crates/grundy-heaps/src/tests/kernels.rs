@@ -119,6 +119,6 @@ fn values_take_one_byte_until_they_need_more() {
         nim.extend(heaps, &budget).unwrap();
         assert_eq!((nim.values.width(), nim.values.get(heaps - 1)), (width, heaps - 1));
     }
-    let tight = Budget::new(None, Some(3_000_000), Some(1));
+    let tight = Budget::default().share(None, 3_000_000, 1);
     Sequence::new(&code("0.104"), &tight).extend(2_000_000, &tight).unwrap();
 }

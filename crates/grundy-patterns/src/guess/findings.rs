@@ -36,7 +36,7 @@ impl Pattern {
     /// The evidence for an answer that rests on this pattern, which it names.
     pub fn evidence_of_use(&self) -> Evidence {
         match &self.evidence {
-            Evidence::Conjectured { tested } => {
+            Evidence::Conjectured { tested, .. } => {
                 Evidence::conjectured(format!("from a pattern ({}), {tested}", self.formula.summary))
             }
             proved => proved.clone(),

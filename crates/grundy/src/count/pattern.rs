@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use grundy_core::Inputs;
+use grundy_core::{Inputs, Want};
 use grundy_patterns::{Aim, Pattern, Subject, WINS_AT_ONCE};
 
 use super::listing::{add_term, is_counted};
@@ -34,6 +34,11 @@ impl Game {
             Count::new(features.partisan && !features.scoring && self.first.is_none(), pattern.evidence_of_use());
         let mut values = None;
         if let (Some((first, last)), Some(valid_from)) = (heaps, pattern.valid_from) {
+            // A guess skips the heap 0 if the rules fail there, but a count must not.
+            if first == 0 && valid_from > 0 && solver.valid(&0.into())? {
+                solver.verdict(&0.into(), Want::Outcome)?;
+                return Err(limit("the pattern leaves out the input 0").with_note("count `--from 1`"));
+            }
             values = pattern.formula.histogram(first.max(valid_from), last, budget)?;
             if values.is_some() && self.rule_file()?.is_some_and(|file| file.defines("valid")) {
                 let values = count.evidence.to_string().replace("conjectured: ", "");

@@ -64,7 +64,7 @@ fn statements(rules: &str) -> Vec<String> {
 fn defined(statement: &str) -> Vec<&str> {
     let first = statement.lines().find(|line| !line.starts_with('@')).unwrap_or_default();
     match words(first).next() {
-        Some("def") => words(first).skip(1).take(1).collect(),
+        Some("def" | "class") => words(first).skip(1).take(1).collect(),
         Some("import" | "from") => words(statement.split_once("import").map_or("", |(_, names)| names)).collect(),
         _ if first.starts_with('"') => Vec::new(),
         _ => first.split_once('=').map_or(Vec::new(), |(names, _)| words(names).collect()),

@@ -76,6 +76,7 @@ pub struct MoveList {
 
 /// How a match ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Ending {
     /// This side won.
     Won(Side),

@@ -46,6 +46,7 @@ pub struct Table {
     /// For each input, its worth's place in `palette`, or [`SKIPPED`].
     cells: Vec<u32>,
     palette: Vec<Worth>,
+    evidence: Evidence,
     warnings: Vec<String>,
 }
 
@@ -84,6 +85,7 @@ impl Game {
             }));
             Ok(())
         })?;
+        table.evidence = evaluator.evidence();
         table.warnings.extend(evaluator.valuer.and_then(Valuer::finish));
         Ok(table)
     }
@@ -102,6 +104,7 @@ impl Table {
             inputs: ranges.map_or(Layout::List(Vec::new()), Layout::Box),
             cells: Vec::new(),
             palette: Vec::new(),
+            evidence: Evidence::Searched,
             warnings: Vec::new(),
         }
     }
@@ -183,7 +186,7 @@ impl Serialize for Table {
         table.serialize_field("inputs", &Lazy(|| self.rows().map(|(input, _)| input)))?;
         table.serialize_field("values", &Lazy(|| self.values()))?;
         table.serialize_field("outcomes", &Lazy(|| self.values().map(Worth::outcome)))?;
-        table.serialize_field("evidence", &Evidence::Searched)?;
+        table.serialize_field("evidence", &self.evidence)?;
         table.end()
     }
 }

@@ -45,7 +45,7 @@ fn a_small_memory_gives_the_same_answer() {
 fn a_stopped_search_says_what_is_certain() {
     let run = grundy("solve cram 9x10 --time 0.5");
     assert_eq!((run.status, run.stdout.as_str()), (3, ""));
-    assert!(run.stderr.contains("established"), "{}", run.stderr);
+    assert!(run.stderr.contains("established: the first player wins"), "{}", run.stderr);
     assert_refused("solve chomp 20x20 --memory 1G", 3, "established: the first player wins");
     assert_refused("solve chomp 60x60", 3, "more positions than any memory holds");
     assert_refused("solve cram 100x100", 2, "at most 4,096 cells");

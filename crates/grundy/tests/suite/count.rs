@@ -2,7 +2,7 @@
 
 use grundy::{Budget, CountRequest, Game, Method, Outcome, SolveRequest};
 
-use crate::program::answer;
+use crate::program::{Scratch, answer, assert_refused};
 
 /// Every list of `heaps` sizes from 1 to `to`.
 fn sums(heaps: u32, to: u64) -> impl Iterator<Item = Vec<u64>> {
@@ -42,4 +42,13 @@ fn very_many_heaps_are_counted_modulo() {
 fn an_expression_is_added_up_over_the_losses() {
     assert_eq!(answer("count subtract:1,2 --to 10 --sum 'n * n'")["sum"], 9 + 36 + 81);
     assert_eq!(answer("count wythoff --to 7,7 --unordered --sum 'a + b'")["sum"], 3 + 8 + 11);
+}
+
+#[test]
+fn a_pattern_does_not_drop_an_input_on_which_the_rules_fail() {
+    let scratch = Scratch::new();
+    let rules =
+        scratch.file("rules.py", "def moves(n):\n    return [n - t * n // n for t in (1, 2) if t < n or not n]\n");
+    assert_refused(&format!("count {rules} --to 30 --method pattern"), 2, "zero");
+    assert_eq!(answer(&format!("count {rules} --from 1 --to 30 --method pattern"))["losses"], 10);
 }

@@ -96,7 +96,7 @@ fn prospect(oracle: &Oracle, game: &Match) -> Option<(Side, u32)> {
     let nodes = game.position().iter().map(|node| node.to_int().unwrap()).collect();
     match game.ending() {
         Some(Ending::Won(side)) => Some((side, 0)),
-        Some(Ending::Drawn) => None,
+        Some(_) => None,
         None => oracle.get(&(nodes, game.mover())).copied(),
     }
 }
