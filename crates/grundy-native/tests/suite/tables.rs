@@ -208,7 +208,7 @@ fn random_moves(random: &mut Rng, is_pair: bool) -> String {
 #[test]
 fn random_moves_fill_the_same_stretches() {
     let (mut random, mut stretched) = (Rng::with_seed(4), 0);
-    for round in 0..40 {
+    for round in 0..70 {
         let axes = if round % 4 == 0 { vec![0..=2, 0..=9100] } else { vec![random.i64(0..2)..=17_000] };
         stretched += usize::from(
             in_stretches(&compare_under(round % 3 == 0, &random_moves(&mut random, axes.len() == 2), &axes)) > 1000,
