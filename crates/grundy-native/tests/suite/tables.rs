@@ -15,7 +15,7 @@ fn plain_mex(rules: &mut dyn Rules, table: &DenseTable, budget: &Budget) -> Opti
     table.region().write_key(table.filled(), &mut Writer::new(&mut key));
     rules.expand(&key, Side::Left, &mut options, budget).ok()?;
     let value = |to| match to {
-        Target::Parts(mut parts) if !table.is_misere() || Iterator::count(parts.clone()) == 1 => {
+        Target::Parts(mut parts) if !table.is_misere() || Iterator::count(parts) == 1 => {
             parts.try_fold(0, |total, part| Some(total ^ table.get(table.region().cell_of(part)?)?))
         }
         _ => None,
