@@ -37,6 +37,11 @@ impl Vectors {
     }
 
     #[cfg(target_arch = "x86_64")]
+    pub fn has_avx2(self) -> bool {
+        self.0 != Level::Baseline
+    }
+
+    #[cfg(target_arch = "x86_64")]
     pub fn has_avx512(self) -> bool {
         self.0 == Level::Avx512
     }

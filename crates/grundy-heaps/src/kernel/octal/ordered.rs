@@ -63,7 +63,7 @@ impl Ordered {
                 (Shape { width, prefix: 6 * width, coverage, classes: None }, shared(9 * width) + searches)
             }
             _ => {
-                let cycles = 4 * largest + heap / 40 * (1 + coverage / 1024);
+                let cycles = 4 * largest + self.sieve.cycles(heap, coverage);
                 (Shape { width, prefix: 64 + width / 4, coverage, classes: None }, shared(cycles))
             }
         };

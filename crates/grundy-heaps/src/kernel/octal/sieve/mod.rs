@@ -1,7 +1,12 @@
-//! Marks the values of a long run of splits, 32 at a time, with AVX-512.
+//! Marks the values of a long run of splits, 32 at a time, with AVX2 or AVX-512.
 //!
 //! After the first few hundred splits, most values are repeats. So the set of unseen values is held in
 //! registers, each split's value is looked up there, and only the new ones go on to a scalar loop.
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 
 use std::ops::Range;
 
@@ -16,7 +21,7 @@ const LANES: usize = 32;
 /// The most splits between two updates of the set. Their values fit the first-level cache.
 pub(super) const ROUND: usize = 4096;
 
-/// The values that one pair of registers covers.
+/// The values that one table of 128 bytes covers.
 const TABLE: usize = 1024;
 
 /// Room for the new values of a round, and for the last whole vector that is stored.
@@ -38,12 +43,28 @@ impl Sieve {
 
     /// The sieve looks for the values below this, in a sequence whose largest is `largest`. It is 0 if it can't run.
     pub fn coverage(&self, largest: usize) -> usize {
-        #[cfg(target_arch = "x86_64")]
-        if self.vectors.has_avx512() && largest < 16 * TABLE {
-            return TABLE * ((largest - largest / 8) / TABLE + 1).next_power_of_two().min(8);
+        let most = self.limits().0;
+        if largest >= 2 * most * TABLE {
+            return 0;
         }
-        let _ = (self.vectors, largest);
-        0
+        TABLE * ((largest - largest / 8) / TABLE + 1).next_power_of_two().min(most)
+    }
+
+    /// About how many cycles it takes to look at all splits of `total`.
+    pub fn cycles(&self, total: usize, coverage: usize) -> usize {
+        total / self.limits().1 * (1 + coverage / TABLE)
+    }
+
+    /// The most tables that pay, and by how much a total grows for each cycle that a table costs.
+    fn limits(&self) -> (usize, usize) {
+        #[cfg(target_arch = "x86_64")]
+        if self.vectors.has_avx512() {
+            return (8, 40);
+        } else if self.vectors.has_avx2() {
+            return (4, 12);
+        }
+        let _ = self.vectors;
+        (0, 1)
     }
 
     /// Copies the values that are new. They must be below 2^16.
@@ -84,6 +105,7 @@ impl Sieve {
     }
 
     /// Writes the values of some splits to `finds`, the unseen ones below `coverage` among them, and counts them.
+    /// The count is even.
     #[cfg_attr(target_arch = "x86_64", expect(unsafe_code, reason = "it calls code for detected features"))]
     fn sift(&self, seen: &[u8], coverage: usize, small: &[Lanes], large: &[Lanes], finds: &mut Finds) -> usize {
         #[cfg(target_arch = "x86_64")]
@@ -97,92 +119,45 @@ impl Sieve {
                     _ => avx512::sift::<8>(seen, small, large, finds),
                 }
             };
+        } else if self.vectors.has_avx2() {
+            // SAFETY: as above.
+            return unsafe {
+                match coverage / TABLE {
+                    1 => avx2::sift::<1>(seen, small, large, finds),
+                    2 => avx2::sift::<2>(seen, small, large, finds),
+                    _ => avx2::sift::<4>(seen, small, large, finds),
+                }
+            };
         }
         let _ = (seen, small, large, finds);
-        unreachable!("a sieve with coverage {coverage} has AVX-512")
+        unreachable!("a sieve with coverage {coverage} has vectors")
     }
 }
 
 type Lanes = [u16; LANES];
 
-#[cfg(target_arch = "x86_64")]
-#[expect(unsafe_code, reason = "vectors and arrays are converted")]
-mod avx512 {
-    use std::arch::x86_64::*;
-    use std::mem::transmute;
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-    use super::{Finds, LANES, Lanes, ROUND, TABLE};
-
-    #[inline]
-    #[target_feature(enable = "avx512f")]
-    fn load(lanes: &Lanes) -> __m512i {
-        // SAFETY: both types are 64 bytes in which every pattern is valid.
-        unsafe { transmute(*lanes) }
-    }
-
-    /// The unseen values among 1,024 as 64 words: value `v` is bit `v / 64` of word `v % 64`.
-    #[inline]
-    #[target_feature(enable = "avx512f,avx512bw")]
-    fn unseen(seen: &[u8]) -> [__m512i; 2] {
-        let mut table = [_mm512_setzero_si512(); 2];
-        for row in seen[..seen.len().min(TABLE)].as_chunks::<64>().0.iter().rev() {
-            // SAFETY: both types are 64 bytes in which every pattern is valid.
-            let halves: [__m256i; 2] = unsafe { transmute(*row) };
-            for (words, marks) in table.iter_mut().zip(halves) {
-                *words = _mm512_or_si512(_mm512_add_epi16(*words, *words), _mm512_cvtepu8_epi16(marks));
+    #[test]
+    fn marks_are_splits_and_miss_none_that_is_covered() {
+        let (mut random, budget) = (fastrand::Rng::with_seed(5), Budget::default());
+        for (vectors, bits) in Vectors::available().flat_map(|vectors| (6..15).map(move |bits| (vectors, bits))) {
+            let (mut sieve, width) = (Sieve::new(vectors, &budget), 1 << bits);
+            let values: Vec<u16> = (0..3 * ROUND).map(|_| random.u16(..width as u16)).collect();
+            sieve.catch_up(&values, &budget).unwrap();
+            let (coverage, mut finds) = (sieve.coverage(width - 1), [0; _]);
+            for _ in (0..30).filter(|_| coverage > 0) {
+                let (total, first, share) = (random.usize(2 * ROUND..3 * ROUND), random.usize(1..99), random.u8(1..));
+                let smaller = first..first + random.usize(..=ROUND);
+                let mut seen: Vec<u8> = (0..width).map(|_| u8::from(random.u8(..) > 255 / share)).collect();
+                let mut plain = seen.clone();
+                smaller.clone().for_each(|heap| plain[usize::from(values[heap] ^ values[total - heap])] = 1);
+                sieve.mark(&mut seen, coverage, total, smaller, &mut finds);
+                let agrees = |value: usize| seen[value] == plain[value] || value >= coverage && seen[value] == 0;
+                assert!((0..width).all(agrees), "{vectors:?} with {bits} bits");
             }
         }
-        table.map(|words| _mm512_xor_si512(words, _mm512_set1_epi16(-1)))
-    }
-
-    #[target_feature(enable = "avx512f,avx512bw,avx512dq,bmi1,popcnt")]
-    pub fn sift<const TABLES: usize>(seen: &[u8], small: &[Lanes], large: &[Lanes], finds: &mut Finds) -> usize {
-        let mut tables = [[_mm512_setzero_si512(); 2]; TABLES];
-        for (table, seen) in tables.iter_mut().zip(seen.chunks(TABLE)) {
-            *table = unseen(seen);
-        }
-        let bits = load(&const { bit_of_each_row() });
-        // Neither loop branches on what it finds, which no processor could predict.
-        let mut hits = [0_u16; ROUND / LANES];
-        for (hit, (small, large)) in hits.iter_mut().zip(small.iter().zip(large)) {
-            let values = _mm512_xor_si512(load(small), load(large));
-            let mut words = [_mm512_setzero_si512(); TABLES];
-            for (words, [low, high]) in words.iter_mut().zip(&tables) {
-                *words = _mm512_permutex2var_epi16(*low, values, *high);
-            }
-            for level in (0..TABLES.ilog2()).rev() {
-                let upper = _mm512_test_epi16_mask(values, _mm512_set1_epi16((TABLE as i16) << level));
-                for table in 0..1 << level {
-                    words[table] = _mm512_mask_blend_epi16(upper, words[table], words[table + (1 << level)]);
-                }
-            }
-            // Lanes are kept in pairs, as not every processor can pack 16-bit ones.
-            *hit = _mm512_test_epi32_mask(words[0], _mm512_permutexvar_epi16(_mm512_srli_epi16::<6>(values), bits));
-        }
-        let mut pending = 0_u128;
-        for hits in hits.as_chunks().0.iter().rev() {
-            pending = pending << LANES | u128::from(_mm512_test_epi16_mask(load(hits), load(hits)));
-        }
-        let mut count = 0;
-        while pending != 0 {
-            let at = pending.trailing_zeros() as usize;
-            pending &= pending - 1;
-            let values = _mm512_xor_si512(load(&small[at]), load(&large[at]));
-            // SAFETY: both types are 64 bytes in which every pattern is valid.
-            let packed: Lanes = unsafe { transmute(_mm512_mask_compress_epi32(values, hits[at], values)) };
-            finds[count..count + LANES].copy_from_slice(&packed);
-            count += 2 * hits[at].count_ones() as usize;
-        }
-        count
-    }
-
-    /// For each row of 64 values, its bit in a table's words.
-    const fn bit_of_each_row() -> Lanes {
-        let (mut bits, mut row) = ([0; LANES], 0);
-        while row < LANES {
-            bits[row] = 1 << (row % 16);
-            row += 1;
-        }
-        bits
     }
 }
