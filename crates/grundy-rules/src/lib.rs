@@ -60,6 +60,11 @@ impl RuleFile {
         self.program.docstring.as_deref()
     }
 
+    /// The whole numbers that the file writes, in order and without their signs.
+    pub fn numbers(&self) -> Result<Vec<i128>> {
+        grundy_script::written_numbers(&self.program)
+    }
+
     /// Whether the file binds this name at its top level.
     pub fn defines(&self, name: &str) -> bool {
         self.program.globals.iter().any(|global| *global.name == *name && global.bound_at.is_some())

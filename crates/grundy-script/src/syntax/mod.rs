@@ -3,6 +3,7 @@
 mod class;
 mod expression;
 mod nesting;
+mod numbers;
 mod pattern;
 mod scope;
 mod statement;
@@ -48,6 +49,15 @@ pub fn parse_expression(program: &Program, source: &Source, parameters: &[String
         let span = span_of(parsed.expr());
         let body = vec![Stmt { kind: StmtKind::Return(Some(lowering.expression(parsed.expr())?)), span }];
         Ok(lowering.leave("<expression>", span, parameters, body))
+    })
+}
+
+/// The whole numbers written in a program, in order and without their signs. Arithmetic on literals counts as one.
+pub fn written_numbers(program: &Program) -> Result<Vec<i128>> {
+    let source = &program.module.source;
+    with_room_for(source, || {
+        let parsed = ruff_python_parser::parse_module(source.text()).map_err(|error| syntax_error(source, &error))?;
+        Ok(numbers::written(parsed.suite()))
     })
 }
 

@@ -79,13 +79,8 @@ impl Game {
             })
         };
         let features = features.iter().map(feature).collect::<Result<_>>()?;
-        let rules = self.source()?;
-        Subject::new(
-            solver,
-            features,
-            source::constants(rules.as_ref().map_or("", Source::text), &self.settings),
-            budget,
-        )
+        let written = self.rule_file()?.map(|file| file.numbers()).transpose()?.unwrap_or_default();
+        Subject::new(solver, features, source::constants(&written, &self.settings), budget)
     }
 
     /// The text of the rule file, if there is one.

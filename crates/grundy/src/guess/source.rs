@@ -2,27 +2,12 @@
 
 use crate::Literal;
 
-/// The integers from 3 that the settings and the code mention, in order. `10**6` and `1 << 20` count as one.
-pub fn constants(rules: &str, settings: &[(String, Literal)]) -> Vec<i128> {
-    let mut text: String = settings.iter().map(|(_, value)| format!("{value};")).collect();
-    for code in rules.split("\"\"\"").step_by(2).flat_map(str::lines) {
-        text.push_str(
-            &code.split('#').next().unwrap_or_default().replace(" ** ", "^").replace("**", "^").replace(" << ", "<"),
-        );
-        text.push(';');
-    }
-    let value = |word: &str| {
-        let number = |digits: &str| digits.replace('_', "").parse::<i128>().ok();
-        let power = |base: i128, exponent| base.checked_pow(number(exponent)?.try_into().ok()?);
-        match (word.split_once('^'), word.split_once('<')) {
-            (Some((base, exponent)), _) => power(number(base)?, exponent),
-            (_, Some((factor, places))) => number(factor)?.checked_mul(power(2, places)?),
-            _ => number(word),
-        }
-    };
+/// The first different integers from 3 in the settings, and then among those `written` in the rules.
+pub fn constants(written: &[i128], settings: &[(String, Literal)]) -> Vec<i128> {
+    let settings: String = settings.iter().map(|(_, value)| format!("{value};")).collect();
+    let numbers = words(&settings).filter_map(|word| word.parse().ok()).chain(written.iter().copied());
     let mut seen = foldhash::HashSet::default();
-    let words = text.split(|character: char| !is_word(character) && !"^<".contains(character));
-    words.filter_map(value).filter(|&constant| constant > 2 && seen.insert(constant)).take(32).collect()
+    numbers.filter(|&constant| constant > 2 && seen.insert(constant)).take(32).collect()
 }
 
 /// The top-level statements that the features need, so that exported Python runs without the rule file.

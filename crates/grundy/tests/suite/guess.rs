@@ -80,7 +80,7 @@ fn a_feature_is_built_on_and_exported_with_its_function() {
 
 #[test]
 fn a_pattern_that_breaks_far_past_the_table_is_not_found() {
-    for change in ["n.bit_length() > 40", "n == 123456789012"] {
+    for change in ["n.bit_length() > 40", "n == 123456789012", "n == 3e9", "n==7*10**11+5"] {
         let rules = format!("def moves(n):\n    return [n - t for t in ((3,) if {change} else (1, 2)) if t <= n]\n");
         assert_eq!(with_rules(&rules, "guess RULES --time 2")["found"], false, "{change}");
     }
