@@ -26,8 +26,8 @@ static PACKING: [[u16; 8]; 256] = {
 #[inline]
 #[target_feature(enable = "avx2")]
 fn split_values(small: &Lanes, large: &Lanes) -> [__m256i; 2] {
-    // SAFETY: both types are 64 bytes in which every pattern is valid.
-    let [small, large]: [[__m256i; 2]; 2] = unsafe { [transmute::<Lanes, _>(*small), transmute::<Lanes, _>(*large)] };
+    // SAFETY: both types are 128 bytes in which every pattern is valid.
+    let [small, large] = unsafe { transmute::<[Lanes; 2], [[__m256i; 2]; 2]>([*small, *large]) };
     [_mm256_xor_si256(small[0], large[0]), _mm256_xor_si256(small[1], large[1])]
 }
 
