@@ -29,6 +29,7 @@ impl Stencil {
         let distances = distances.iter().map(|&distance| distance as usize);
         self.near.clear();
         self.far.clear();
+        // Nearly all are far, so one whole copy costs less than filtering into each list.
         self.far.extend(distances.clone());
         self.far.retain(|&distance| {
             if distance < LANES {
@@ -122,11 +123,12 @@ mod avx2 {
         cells.resize(end, 0);
         while first < end {
             let [low, high] = [0, 64].map(|base| match largest.checked_sub(base).map(|above| above / 16) {
-                Some(0) if !far.is_empty() => far_values::<1>(&cells[..first], far, base),
-                Some(1) if !far.is_empty() => far_values::<2>(&cells[..first], far, base),
-                Some(2) if !far.is_empty() => far_values::<3>(&cells[..first], far, base),
-                Some(_) if !far.is_empty() => far_values::<4>(&cells[..first], far, base),
-                _ => [0; LANES],
+                _ if far.is_empty() => [0; LANES],
+                None => [0; LANES],
+                Some(0) => far_values::<1>(&cells[..first], far, base),
+                Some(1) => far_values::<2>(&cells[..first], far, base),
+                Some(2) => far_values::<3>(&cells[..first], far, base),
+                Some(_) => far_values::<4>(&cells[..first], far, base),
             });
             for (lane, cell) in (first..end).take(LANES).enumerate() {
                 let values = near.iter().map(|&distance| u32::from(cells[cell - distance]));

@@ -114,33 +114,32 @@ impl<'a> Copier<'a> {
             let original = &self.source.blocks[block];
             self.slopes.code.current = copies[&block];
             original.insts.iter().try_for_each(|inst| self.inst(inst))?;
-            original
-                .exit
-                .condition()
-                .into_iter()
-                .for_each(|condition| self.slopes.hold_equal(condition.into(), Atom::ZERO));
+            if let Some(condition) = original.exit.condition() {
+                self.slopes.hold_equal(condition.into(), Atom::ZERO);
+            }
             let target = |target| if target == source.head { skip } else { *copies.get(&target).unwrap_or(&target) };
             self.slopes.code.end(original.exit.redirect(target));
         }
         self.slopes.code.current = skip;
         self.skip(first_site, begin);
-        self.slopes.code.current = begin;
-        self.slopes.code.set(self.slopes.rounds, MAX_ROUNDS);
-        self.noted.iter().for_each(|mark| self.slopes.code.set(mark.reached, 0));
-        self.slopes.code.end(Exit::Jump(copies[&source.head]));
+        let Slopes { mut code, rounds, .. } = self.slopes;
+        code.current = begin;
+        code.set(rounds, MAX_ROUNDS);
+        self.noted.iter().for_each(|mark| code.set(mark.reached, 0));
+        code.end(Exit::Jump(copies[&source.head]));
 
-        self.slopes.code.current = gate;
-        let is_long = self.slopes.code.test(Test::LessEqual, LEAST_TRIPS, source.trips.unwrap_or(MAX_ROUNDS.into()));
-        self.slopes.code.end(match is_long.known() {
+        code.current = gate;
+        let is_long = code.test(Test::LessEqual, LEAST_TRIPS, source.trips.unwrap_or(MAX_ROUNDS.into()));
+        code.end(match is_long.known() {
             Some(0) => return None,
             Some(_) => Exit::Jump(begin),
             None => Exit::Branch(is_long, begin, source.head),
         });
         for block in (0..self.source.blocks.len()).filter(|&block| !self.natural.contains(block)) {
-            let exit = &mut self.slopes.code.function.blocks[block].exit;
+            let exit = &mut code.function.blocks[block].exit;
             *exit = exit.redirect(|target| if target == source.head { gate } else { target });
         }
-        Some((self.slopes.code.function, self.noted.len()))
+        Some((code.function, self.noted.len()))
     }
 
     /// Marks the runs and moves the counters past them.
@@ -183,15 +182,10 @@ impl<'a> Copier<'a> {
             Inst::Guard(condition, _) => self.slopes.hold_equal(*condition, Atom::ZERO),
             Inst::Poll(_) | Inst::Tick(_) => {}
             Inst::Mark { base, cells } if self.slopes.of(*base) == Atom::ZERO => {
-                let parts = cells
-                    .iter()
-                    .map(|&cell| [cell, self.slopes.of(cell)].map(|atom| self.slopes.code.var_from(atom)))
-                    .collect();
-                self.noted.push(Noted {
-                    reached: self.slopes.code.var_from(1),
-                    base: self.slopes.code.var_from(*base),
-                    parts,
-                });
+                let slopes = &mut self.slopes;
+                let parts =
+                    cells.iter().map(|&cell| [cell, slopes.of(cell)].map(|atom| slopes.code.var_from(atom))).collect();
+                self.noted.push(Noted { reached: slopes.code.var_from(1), base: slopes.code.var_from(*base), parts });
             }
             _ => return None,
         }
@@ -201,20 +195,16 @@ impl<'a> Copier<'a> {
 
     /// Notes the slope of a variable. One that is assigned on several paths gets a variable for its slope.
     fn record(&mut self, var: Var, slope: Atom) {
+        let Slopes { code, known, .. } = &mut self.slopes;
         if self.assigned[&var].len() == 1 {
-            self.slopes.known.insert(var, slope);
+            known.insert(var, slope);
             return;
         }
-        let (low, high) = self.slopes.code.bounds(slope);
-        let shared = self
-            .slopes
-            .known
-            .get(&var)
-            .and_then(|slope| slope.var())
-            .unwrap_or_else(|| self.slopes.code.bounded_var((low, high)));
-        let bounds = &mut self.slopes.code.function.bounds[shared.0];
+        let (low, high) = code.bounds(slope);
+        let shared = known.get(&var).and_then(|slope| slope.var()).unwrap_or_else(|| code.bounded_var((low, high)));
+        let bounds = &mut code.function.bounds[shared.0];
         *bounds = (bounds.0.min(low), bounds.1.max(high));
-        self.slopes.code.set(shared, slope);
-        self.slopes.known.insert(var, shared.into());
+        code.set(shared, slope);
+        known.insert(var, shared.into());
     }
 }

@@ -27,6 +27,14 @@ const TABLE: usize = 1024;
 /// Room for the new values of a round, and for the last whole vector that is stored.
 pub(super) type Finds = [u16; ROUND + LANES];
 
+/// What the sieve can do with one kind of vector.
+struct Limits {
+    /// The most tables that pay.
+    tables: usize,
+    /// By how much a total grows for each cycle that a table costs.
+    total_per_cycle: usize,
+}
+
 /// Copies of the values, in both directions, so that both heaps of a run of splits are read forwards.
 pub(super) struct Sieve {
     vectors: Vectors,
@@ -43,7 +51,7 @@ impl Sieve {
 
     /// The sieve looks for the values below this, in a sequence whose largest is `largest`. It is 0 if it can't run.
     pub fn coverage(&self, largest: usize) -> usize {
-        let most = self.limits().0;
+        let most = self.limits().tables;
         if largest >= 2 * most * TABLE {
             return 0;
         }
@@ -52,19 +60,18 @@ impl Sieve {
 
     /// About how many cycles it takes to look at all splits of `total`.
     pub fn cycles(&self, total: usize, coverage: usize) -> usize {
-        total / self.limits().1 * (1 + coverage / TABLE)
+        total / self.limits().total_per_cycle * (1 + coverage / TABLE)
     }
 
-    /// The most tables that pay, and by how much a total grows for each cycle that a table costs.
-    fn limits(&self) -> (usize, usize) {
+    fn limits(&self) -> Limits {
         #[cfg(target_arch = "x86_64")]
         if self.vectors.has_avx512() {
-            return (8, 40);
+            return Limits { tables: 8, total_per_cycle: 40 };
         } else if self.vectors.has_avx2() {
-            return (4, 12);
+            return Limits { tables: 4, total_per_cycle: 12 };
         }
         let _ = self.vectors;
-        (0, 1)
+        Limits { tables: 0, total_per_cycle: 1 }
     }
 
     /// Copies the values that are new. They must be below 2^16.
