@@ -203,13 +203,14 @@ class Game:
         start: Bound | None = None,
         heaps: Whole = 1,
         unordered: bool = False,
+        subsets: bool = False,
         mod: Whole | None = None,
         sum: str | None = None,
         method: Method = "auto",
         **budget: Unpack[Budget],
     ) -> Count:
         """How many inputs, or sums of `heaps` of them, win and lose. `sum` is added up over those that lose."""
-        what = (whole("heaps", heaps), bool(unordered), optional_whole("mod", mod), sum)
+        what = (whole("heaps", heaps), bool(unordered), bool(subsets), optional_whole("mod", mod), sum)
         count = Count(self._ask(lambda game: game.count(bounds(start, to), what, method, limits(budget))))
         _warn(count.warnings)
         return count

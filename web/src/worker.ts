@@ -1,4 +1,6 @@
-/** A worker that answers one request at a time. `crates/grundy-web` is its other half. */
+/** A worker that answers one request at a time. */
+
+import { Engine } from "./engine";
 
 export interface Question {
   module: WebAssembly.Module;
@@ -11,23 +13,9 @@ export interface Answer {
   bytes: number;
 }
 
-interface Engine {
-  memory: WebAssembly.Memory;
-  message(length: number): number;
-  answer(): number;
-}
-
-let instance: WebAssembly.Instance | undefined;
+let engine: Engine | undefined;
 
 onmessage = ({ data }: MessageEvent<Question>) => {
-  const engine = (instance ??= new WebAssembly.Instance(data.module)).exports as unknown as Engine;
-  const message = (length: number) => {
-    // This may grow the memory, which replaces its buffer.
-    const address = engine.message(length);
-    return new Uint8Array(engine.memory.buffer, address, length);
-  };
-  const request = new TextEncoder().encode(data.request);
-  message(request.length).set(request);
-  const reply = new TextDecoder().decode(message(engine.answer()));
-  postMessage({ reply, bytes: engine.memory.buffer.byteLength } satisfies Answer);
+  engine ??= new Engine(data.module);
+  postMessage({ reply: engine.answer(data.request), bytes: engine.bytes } satisfies Answer);
 };

@@ -46,14 +46,23 @@ async function serveFiles(folder) {
   return { address: `http://127.0.0.1:${port}${under}`, close: () => server.close() };
 }
 
+export function serve() {
+  return process.env.SITE ? serveFiles(process.env.SITE) : serveProgram();
+}
+
+export const isFirefox = process.env.BROWSER === "firefox";
+
+/** The browser's program, and its arguments. */
+export function browserCommand() {
+  if (isFirefox) return { executablePath: findProgram("firefox", "firefox-esr"), args: [] };
+  const executablePath = process.env.CHROMIUM ?? findProgram("chromium", "chromium-browser");
+  return { executablePath, args: ["--disable-gpu", "--disable-quic", "--no-sandbox"] };
+}
+
 export async function launch() {
-  const { address, close } = await (process.env.SITE ? serveFiles(process.env.SITE) : serveProgram());
-  const browser = await (process.env.BROWSER === "firefox"
-    ? firefox.launch({ channel: "moz-firefox", executablePath: findProgram("firefox", "firefox-esr") })
-    : chromium.launch({
-        executablePath: process.env.CHROMIUM ?? findProgram("chromium", "chromium-browser"),
-        args: ["--disable-gpu", "--disable-quic"],
-      }));
+  const { address, close } = await serve();
+  const command = browserCommand();
+  const browser = await (isFirefox ? firefox.launch({ channel: "moz-firefox", ...command }) : chromium.launch(command));
   const stop = async () => {
     await browser.close();
     close();

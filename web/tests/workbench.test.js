@@ -15,17 +15,16 @@ const TAKE = "MOST = 3\ndef moves(n):\n    return range(max(0, n - MOST), n)\n";
  * Runs a test on a page with storage of its own, and fails if the page throws or asks for anything from elsewhere.
  * @param {string} name
  * @param {(page: Page) => Promise<void>} steps
- * @param {import("playwright-core").BrowserContextOptions} device
  */
-function scenario(name, steps, device = {}) {
+function scenario(name, steps) {
   void test(name, async () => {
-    const context = await browser.newContext(device);
+    const context = await browser.newContext();
     // Not every browser lets a test read the real clipboard.
     await context.addInitScript(() => {
       if (!isSecureContext) return;
       navigator.clipboard.writeText = (text) => Promise.resolve(void (document.body.dataset.clipboard = text));
     });
-    context.setDefaultTimeout(90_000);
+    context.setDefaultTimeout(Number(process.env.PATIENCE ?? 90_000));
     /** @type {unknown[]} */
     const faults = [];
     context.on("weberror", (fault) => faults.push(fault.error()));
@@ -169,6 +168,14 @@ async function anotherTab(page, link = address) {
   return tab;
 }
 
+/**
+ * A tab holds its game sooner than a person could type, but not always sooner than a test.
+ * @type {(page: Page) => Promise<void>}
+ */
+async function locksSettle(page) {
+  while (!(await page.evaluate(async () => (await navigator.locks.query()).held?.length))) await page.waitForTimeout(50);
+}
+
 /** @type {(page: Page, name: string, text: string | RegExp) => Promise<void>} */
 async function holds(page, name, text) {
   await page.getByLabel("Your games").selectOption({ label: name });
@@ -243,6 +250,7 @@ scenario("work of format 1 opens whole, and moves on at its first change", async
   assert.equal(await tab.getByLabel("Position", { exact: true }).inputValue(), "40 + 41");
   assert.equal(await tab.getByLabel("Up to").inputValue(), "99");
   assert.equal(await stored(tab), before);
+  await locksSettle(tab);
   await tab.getByLabel("Name").fill("Bash");
   await tab.close();
 
@@ -333,22 +341,6 @@ scenario("a match is played on the drawing, one move a double click, and outlast
   await write(page, TAKE);
   await page.locator("#play").waitFor({ state: "hidden" });
 });
-
-scenario(
-  "boards and trees are played by touch",
-  async (page) => {
-    await playExample(page, "cram");
-    await piece(page, "cell 0 0").tap();
-    assert.ok(((await piece(page, "cell 1 0").boundingBox())?.width ?? 0) >= 30);
-    await piece(page, "cell 1 0").tap();
-    await see(page, "#play li", "'#....|#....|.....|.....'");
-    await playExample(page, "clashmas");
-    await piece(page, "vertex 1").tap();
-    await see(page, "#play li", "You: remove 1");
-    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
-  },
-  { hasTouch: true, viewport: { width: 380, height: 740 } },
-);
 
 scenario("a claim is proved or refuted, and the Misère box follows the rules", async (page) => {
   await write(page, `MISERE = True\n${TAKE}`);

@@ -18,9 +18,12 @@ pub mod pruned;
 mod rules;
 pub mod schema;
 mod search;
+pub mod serialize;
 mod solution;
 pub mod text;
+mod threads;
 mod warning;
+mod worth;
 
 pub use bits::{BitGrid, Bits, Placed};
 pub use budget::{Budget, Progress, Reservation, Work};
@@ -33,11 +36,10 @@ pub use key::Key;
 pub use literal::Literal;
 pub use nimber::Nimber;
 pub use outcome::{Outcome, Side};
-pub use rules::{
-    Choice, Features, Moves, Opener, Options, Parameter, Parts, Position, Rules, Ruleset, Shape, Started, Target,
-};
+pub use rules::{Choice, Features, Moves, Opener, Options, Parts, Position, Rules, Ruleset, Started, Target};
 pub use rules::{Regularity, opener_of, record};
-pub use schema::Schema;
-pub use search::{Move, Solver, Verdict, Want, magnitude, nim_sum_lines};
-pub use solution::{Attachment, Destination, Question, Solution, WinningMove, serialize};
+pub use schema::{Parameter, Schema, Shape};
+pub use search::{Move, Solver, magnitude};
+pub use solution::{Attachment, Destination, Question, Solution, WinningMove, nim_sum_lines};
 pub use warning::Warning;
+pub use worth::{Want, Worth};

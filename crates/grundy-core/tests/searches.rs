@@ -281,7 +281,7 @@ fn sweeps_agree_with_a_plain_table() {
         let mut solver = Solver::with_play(opener_of(game)(&budget).unwrap(), misere, None, &budget);
         for (&(a, b), &value) in table.iter().rev() {
             let verdict = solver.verdict(&Literal::tuple([a, b]), Want::Value).unwrap();
-            assert_eq!((verdict.outcome, verdict.grundy), (value.outcome(), (!misere).then_some(value)));
+            assert_eq!((verdict.outcome(), verdict.grundy()), (value.outcome(), (!misere).then_some(value.0)));
         }
         swept += usize::from(solver.dense().is_some());
     }
@@ -318,7 +318,7 @@ fn cut_offs_keep_scores_exact() {
         let mut solver = Solver::new(opener_of(game)(&budget).unwrap(), &budget);
         for set in (0..1_u32 << 16).rev().step_by(997) {
             let verdict = solver.verdict(&Literal::tuple([Literal::from(set), "".into()]), Want::Value).unwrap();
-            assert_eq!(verdict.score, Some(table[set as usize]));
+            assert_eq!(verdict.score(), Some(table[set as usize]));
         }
     }
 }
@@ -341,7 +341,7 @@ fn heap_solver(rules: fn(i64, &mut Moves<i64>) -> Flow, memory: usize) -> Solver
 #[test]
 fn dense_cells_widen_with_their_values() {
     let mut solver = heap_solver(|n, moves| (0..n).try_for_each(|rest| moves.to(rest)), 1 << 30);
-    assert_eq!(solver.verdict(&700.into(), Want::Value).unwrap().grundy, Some(Nimber(700)));
+    assert_eq!(solver.verdict(&700.into(), Want::Value).unwrap().grundy(), Some(700));
     assert_eq!(solver.dense().unwrap().filled(), 701);
 }
 
@@ -358,7 +358,7 @@ fn a_sweep_avoids_an_endless_loop_that_play_never_reaches() {
         Ok(())
     };
     let mut solver = heap_solver(halve_or_step, 1 << 30);
-    assert_eq!(solver.verdict(&5001.into(), Want::Value).unwrap().outcome, Outcome::Previous);
+    assert_eq!(solver.verdict(&5001.into(), Want::Value).unwrap().outcome(), Outcome::Previous);
     assert_eq!(solver.dense().map(|table| (table.get(0), table.filled())), Some((None, 5002)));
 }
 
@@ -375,7 +375,7 @@ fn a_search_that_an_allowance_stops_goes_on_from_what_it_has_found() {
     };
     let attempts: Vec<_> = (0..16).map(attempt).collect();
     assert!(total > Work(50_000));
-    assert_eq!((attempts[0], attempts[15]), (None, Some(verdict)));
+    assert_eq!((&attempts[0], &attempts[15]), (&None, &Some(verdict)));
 }
 
 #[test]

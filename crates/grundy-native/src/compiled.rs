@@ -1,7 +1,5 @@
 //! One function of the rules: when it is compiled, compiled again, or left to the interpreter.
 
-use std::time::Instant;
-
 use grundy_core::{Budget, DenseTable, Fold, Links, Options};
 use grundy_script::Interpreter;
 
@@ -178,11 +176,11 @@ impl Compiled {
         }
         loop {
             if self.sweep.is_none() {
-                let (began, task) = (Instant::now(), task(subject));
+                let (began, task) = (budget.elapsed(), task(subject));
                 let goal = Goal::Marks { task: &task, right, modest: self.is_modest };
                 let program = Program::new(&self.entry, goal, interpreter, budget);
                 self.sweep = program.ok().map(|program| Sweep::new(program, task, budget));
-                self.tally.compile_time += began.elapsed();
+                self.tally.compile_time += budget.elapsed() - began;
             }
             let outcome =
                 self.sweep.as_mut().and_then(|sweep| run(sweep, subject, interpreter, budget, &mut self.tally));

@@ -3,8 +3,6 @@
 //! A position goes to the first compact version that can read it. If none can, or if a value outgrows its compact form on
 //! the way, it goes to the general version. A version is made again when a position turns up that it should read too.
 
-use std::time::Instant;
-
 use grundy_core::key::{self, Reader};
 use grundy_core::{Budget, Literal, Options};
 use grundy_script::Interpreter;
@@ -183,13 +181,13 @@ impl Lister {
 
 impl Version {
     fn new(examples: Vec<Literal>, plan: &Plan, run: &Run, tally: &mut Tally) -> Result<Self, Cause> {
-        let began = Instant::now();
+        let began = run.budget.elapsed();
         let made = Program::new(run.entry, Goal::Keys { examples: &examples, plan }, run.interpreter, run.budget)
             .and_then(|program| match MachineCode::new(&program.lowered.entry, &program.lowered.others) {
                 Ok(code) => Ok((program, code)),
                 Err(text) => Err(run.entry.cause(text)),
             });
-        tally.compile_time += began.elapsed();
+        tally.compile_time += run.budget.elapsed() - began;
         let (program, code) = made?;
         Ok(Self { examples, frame: vec![0; program.lowered.position.width], program, code, runs: 0, outgrown: 0 })
     }

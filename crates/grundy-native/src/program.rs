@@ -30,7 +30,7 @@ impl Program {
         let context = self.context.get();
         context.begin(interpreter, budget, options);
         if !self.lowered.others.is_empty() {
-            context.measure_stack();
+            context.stack_floor = crate::codegen::stack_floor();
         }
     }
 

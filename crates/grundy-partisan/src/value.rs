@@ -3,17 +3,16 @@
 use std::cmp::Ordering;
 use std::fmt;
 use std::ops::{Add, Mul, Neg, Sub};
-use std::str::FromStr;
 use std::sync::Arc;
 
-use grundy_core::{Budget, Error, Outcome, Result, Side, Source};
+use grundy_core::{Budget, Outcome, Result, Side};
 use num_bigint::BigInt;
 use serde::{Serialize, Serializer};
 
 use crate::arrangement::Arrangement;
 use crate::forms::{Atom, Form, Forms, List, Map, SIDES, outcome_of};
 use crate::print::Notation;
-use crate::{Calculator, Dyadic, Thermograph};
+use crate::{Dyadic, Thermograph};
 
 /// The value of a short partisan game, in canonical form. Clones share it.
 ///
@@ -86,16 +85,6 @@ impl Value {
 
     fn unlimited<T>(&self, work: impl FnOnce(&mut Forms, Form) -> Result<T>) -> T {
         self.with(None, work).unwrap_or_else(|error| panic!("{}", error.message()))
-    }
-
-    /// Reads a value, or works out an expression, within a budget.
-    pub fn try_parse(text: &str, budget: &Budget) -> Result<Self> {
-        Self::parse_in(text, Forms::new(budget))
-    }
-
-    fn parse_in(text: &str, forms: Forms) -> Result<Self> {
-        let loopy = || Source::new("expression", text).error(0..text.len(), "this is a loopy value, not a short game");
-        Calculator::new().value_in(text, forms)?.0.as_short().cloned().ok_or_else(loopy)
     }
 
     /// The text that it prints as. It fails if that is longer than 16 MiB, as it can be for a small game.
@@ -218,14 +207,6 @@ impl From<Dyadic> for Value {
 impl From<i64> for Value {
     fn from(integer: i64) -> Self {
         Dyadic::from(integer).into()
-    }
-}
-
-impl FromStr for Value {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        Self::parse_in(text, Forms::unlimited())
     }
 }
 

@@ -12,7 +12,7 @@ use grundy_core::{
 use crate::formula::{Evaluator, Formula, Quantity, WINS_AT_ONCE};
 use crate::guess::Pattern;
 use crate::subject::step::{ENDS, Step, add_values};
-use crate::subject::{Subject, Wish};
+use crate::subject::{LONG, Subject, Wish};
 
 /// The most options of one part that are looked through, unless all moves are asked for.
 const MOST_OPTIONS: usize = 100_000;
@@ -20,8 +20,8 @@ const MOST_OPTIONS: usize = 100_000;
 /// The most destinations, for each way to change a position, that the rules are asked about.
 const MOST_GOALS: usize = 40;
 
-/// A position of more words than this is long.
-const LONG: usize = 2000;
+/// How many options of a long position are valued before more are listed.
+const FIRST_OF_LONG: usize = 8;
 
 /// The work for finding moves, unless all are asked for.
 const WORK_FOR_MOVES: Work = Work::millis(2000);
@@ -146,8 +146,7 @@ impl Subject {
     /// Values the options of a part, and keeps those that win. Of more than `wish.most`, it values a sample
     /// and those that the formula points to.
     fn listing(&mut self, formula: &Formula, part: &[u64], wish: Wish, budget: &Budget) -> Result<Listing> {
-        // The options of a long position are each long, so a few are valued before more are listed.
-        let mut most = if part.len() > LONG && wish.most < usize::MAX { 8 } else { wish.most };
+        let mut most = if part.len() > LONG && wish.most < usize::MAX { FIRST_OF_LONG } else { wish.most };
         loop {
             let listing = self.listing_of(formula, part, Wish { most, ..wish }, budget)?;
             let is_hopeless = wish.worth == wish.own && formula.quantity == Quantity::Grundy;
@@ -162,9 +161,15 @@ impl Subject {
     fn listing_of(&mut self, formula: &Formula, part: &[u64], wish: Wish, budget: &Budget) -> Result<Listing> {
         let (mut options, mut evaluator, mut seen) = (Options::new(budget), Evaluator::quick(), HashSet::default());
         let (step, mut listed) = (wish.step, Options::new(budget));
-        let all = self.solver.rules().sample(part, step.mover, wish.most, 0, &mut listed, budget)?;
-        if !all && (part.len() <= LONG || wish.most > 8) {
-            self.options_worth(formula, part, Wish { most: MOST_GOALS, ..wish }, &mut options, budget)?;
+        let goals = Wish { most: MOST_GOALS, ..wish };
+        let is_first_of_long = part.len() > LONG && wish.most == FIRST_OF_LONG;
+        if is_first_of_long {
+            self.options_worth(formula, part, goals, &mut options, budget)?;
+        }
+        let all = options.words().is_empty()
+            && self.solver.rules().sample(part, step.mover, wish.most, 0, &mut listed, budget)?;
+        if !all && part.len() <= LONG {
+            self.options_worth(formula, part, goals, &mut options, budget)?;
         }
         let wins = |worth: i128| match formula.quantity {
             Quantity::Grundy => worth == ENDS || worth == wish.worth && worth != wish.own && worth >= 0,

@@ -3,6 +3,7 @@
 //! This crate is an internal part of [`grundy`](https://docs.rs/grundy), which re-exports the stable names.
 
 mod axes;
+mod document;
 mod graph;
 mod grid;
 mod legend;
@@ -58,7 +59,7 @@ impl Plot {
 
     /// A self-contained SVG document.
     pub fn svg(&self) -> String {
-        svg::document(&self.title, &self.subtitle, &self.figure.legend(), &self.figure.draw())
+        document::document(&self.title, &self.subtitle, &self.figure.legend(), &self.figure.draw())
     }
 
     /// A PNG file at twice the SVG's size, or smaller if that would be huge. It needs no installed font.

@@ -35,7 +35,8 @@ fn pixels(svg: &str) -> tiny_skia::Pixmap {
 
 #[cfg(test)]
 mod tests {
-    use crate::svg::{Drawing, document};
+    use crate::document::document;
+    use crate::svg::Drawing;
 
     #[test]
     fn both_weights_of_text_show_without_installed_fonts() {

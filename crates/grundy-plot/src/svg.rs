@@ -1,10 +1,7 @@
-//! The few SVG elements that figures are made of, and the document around them.
+//! The few SVG elements that figures are made of.
 
-use crate::legend::{self, Key};
-use crate::palette::{Colour, INK, MUTED, PAPER};
+use crate::palette::Colour;
 use crate::printable;
-
-const MARGIN: f64 = 24.0;
 
 /// A place, in pixels right and down.
 pub type Point = (f64, f64);
@@ -76,7 +73,7 @@ impl Pen {
 pub struct Drawing {
     pub width: f64,
     pub height: f64,
-    elements: String,
+    pub elements: String,
 }
 
 impl Drawing {
@@ -142,7 +139,7 @@ impl Drawing {
         self.elements += "</g>\n";
     }
 
-    fn place(&mut self, (x, y): Point, other: &Self) {
+    pub fn place(&mut self, (x, y): Point, other: &Self) {
         self.elements += &format!("<g transform='translate({x:.0} {y:.0})'>\n{}</g>\n", other.elements);
     }
 }
@@ -152,30 +149,6 @@ fn through(points: &[Point]) -> String {
     steps.map(|(at, (x, y))| format!("{}{x:.1} {y:.1}", if at == 0 { 'M' } else { 'L' })).collect()
 }
 
-fn escaped(text: &str) -> String {
+pub fn escaped(text: &str) -> String {
     printable(text).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
-}
-
-/// The whole document: the heading, the legend, and the figure below them.
-pub fn document(title: &str, subtitle: &str, keys: &[Key], figure: &Drawing) -> String {
-    let (large, small) = (Font::new(19.0, INK).bold(), Font::new(13.0, MUTED));
-    let inner = figure.width.max(large.width(title)).max(small.width(subtitle)).max(420.0);
-    let legend = legend::draw(keys, inner);
-    let (legend_top, mut page) = (MARGIN + 50.0, Drawing::default());
-    let figure_top = legend_top + legend.height + 10.0;
-    let width = (inner.max(legend.width) + 2.0 * MARGIN).ceil();
-    let height = (figure_top + figure.height + MARGIN).ceil();
-    page.rect((0.0, 0.0), (width, height), 0.0, PAPER);
-    page.text((MARGIN, MARGIN + 8.0), title, large);
-    page.text((MARGIN, MARGIN + 33.0), subtitle, small);
-    page.place((MARGIN, legend_top), &legend);
-    page.place(((width - figure.width) / 2.0, figure_top), figure);
-    format!(
-        "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}' viewBox='0 0 {width} {height}' \
-         role='img' font-family='Inter, Helvetica, Arial, sans-serif' stroke-linejoin='round'>\n\
-         <title>{}</title>\n<desc>{}</desc>\n{}</svg>\n",
-        escaped(title),
-        escaped(subtitle),
-        page.elements
-    )
 }

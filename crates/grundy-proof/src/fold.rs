@@ -1,8 +1,8 @@
 //! Summaries of any number of heaps, each of which is a fold by a commutative and associative operator.
 
 use crate::automata::Var;
+use crate::logic::Case;
 use crate::logic::{Formula, Operation, Precision, Term};
-use crate::translate::Case;
 
 /// The track of the heap that a move changes, or that a fold takes in.
 pub const HEAP: Var = 0;

@@ -138,13 +138,13 @@ impl Game {
         &self,
         py: Python<'py>,
         bounds: Bounds,
-        what: (u64, bool, Option<u64>, Option<String>),
+        what: (u64, bool, bool, Option<u64>, Option<String>),
         how: &str,
         limits: &Limits,
     ) -> Report<'py> {
         let mut request = CountRequest::new([]);
         ((request.from, request.to), request.method) = (bounds, method(how)?);
-        (request.heaps, request.unordered, request.modulus, request.sum) = what;
+        (request.heaps, request.unordered, request.subsets, request.modulus, request.sum) = what;
         report(py, &limits.run(py, |budget| self.0.count(&request, budget))?)
     }
 

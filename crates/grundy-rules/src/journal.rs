@@ -1,14 +1,11 @@
 //! What the compiler has done for a rule file, on all threads, told in words.
 
 use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError};
 
+use grundy_core::Source;
 use grundy_core::text::counted;
-use grundy_core::{Budget, Rules, Source};
 use grundy_native::{Cause, Tally};
-
-use crate::hybrid::Hybrid;
-use crate::interpreted::Interpreted;
 
 /// A run is long once the interpreter has taken this many steps, which is about a second. A position counts as several.
 const LONG: u64 = 10_000_000;
@@ -19,11 +16,6 @@ const POSITION_STEPS: u64 = 10;
 pub(crate) struct Journal(Mutex<BTreeMap<&'static str, Tally>>);
 
 impl Journal {
-    /// The rules as machine code where they can be, with this journal of how that goes.
-    pub fn fastest(self: &Arc<Self>, rules: Interpreted, budget: &Budget) -> Box<dyn Rules> {
-        Box::new(Hybrid::new(rules, self.clone(), budget))
-    }
-
     pub fn add(&self, function: &'static str, tally: &Tally) {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(function).or_default().add(tally);
     }

@@ -7,10 +7,8 @@ mod entry;
 mod excerpt;
 mod expression;
 mod guarded;
-#[cfg(not(target_family = "wasm"))]
 mod hybrid;
 mod interpreted;
-#[cfg_attr(target_family = "wasm", path = "uncompiled.rs")]
 mod journal;
 mod option;
 mod sample;
@@ -24,6 +22,7 @@ use grundy_script::{Interpreter, suggestion};
 pub use excerpt::{Excerpt, Wanted};
 pub use expression::Expression;
 use guarded::{Family, Guarded};
+use hybrid::Hybrid;
 use interpreted::Interpreted;
 use journal::Journal;
 
@@ -89,7 +88,7 @@ impl RuleFile {
     fn open_within(&self, family: Arc<Family>, settings: &Settings, budget: &Budget) -> Result<Box<dyn Rules>> {
         let interpreted = Interpreted::new(self.run(settings, budget)?)?;
         let player: Box<dyn Rules> = match &self.journal {
-            Some(journal) => journal.fastest(interpreted.clone(), budget),
+            Some(journal) => Box::new(Hybrid::new(interpreted.clone(), journal.clone(), budget)),
             None => Box::new(interpreted.clone()),
         };
         let (file, settings, shared) = (self.clone(), settings.to_vec(), family.clone());

@@ -1,6 +1,6 @@
 //! Some of the options of a position that has too many to list.
 
-use grundy_core::{Budget, Flow, Literal, Options, Result, Side, key};
+use grundy_core::{Budget, Flow, Key, Literal, Options, Result, Side, key, record};
 
 use crate::interpreted::Interpreted;
 
@@ -9,9 +9,21 @@ const STEPS_PER_OPTION: u64 = 64;
 const LEAST_STEPS: u64 = 50_000;
 /// The most options that are tried for a goal.
 const MOST_NEAR: usize = 100_000;
+/// How many integers of a position and of a goal suggest the items of loops.
+const TELLING: usize = 32;
 
 fn steps_for(options: usize) -> u64 {
     STEPS_PER_OPTION.saturating_mul(options as u64).max(LEAST_STEPS)
+}
+
+/// Which options a sparse run is after.
+#[derive(Default)]
+struct Draws<'a> {
+    seed: u64,
+    /// The items that loops take in place of random ones.
+    wanted: &'a [i64],
+    /// The one position that is kept, and that ends the run.
+    only: Option<Key>,
 }
 
 impl Interpreted {
@@ -40,7 +52,14 @@ impl Interpreted {
         }
         let (mut drawn, mut left) = (Options::new(budget), limit - count.min(limit / 4));
         for round in 0..limit.min(1 << 12) as u64 {
-            match self.draw(from, mover, (seed << 12 ^ seed >> 52 ^ round, &[]), left, &mut drawn, budget)? {
+            match self.draw(
+                from,
+                mover,
+                Draws { seed: seed << 12 ^ seed >> 52 ^ round, ..Draws::default() },
+                left,
+                &mut drawn,
+                budget,
+            )? {
                 Some(count) if count < left => left -= count,
                 _ => break,
             }
@@ -54,17 +73,29 @@ impl Interpreted {
 
     /// Options whose loop variables are near the numbers of `goal`, or near their distances from those of `from`.
     pub fn near(&self, from: &[u64], mover: Side, goal: &[Literal], options: &mut Options, budget: &Budget) -> Flow {
-        let (before, after) = (numbers(&[key::unpack(from)]), numbers(goal));
+        let position = [key::unpack(from)];
+        // Of a long list, only the place of the change tells anything.
+        let change = match (&position, goal) {
+            ([Literal::Tuple(old)], [Literal::Tuple(new)]) if old.len() > 16 * TELLING => {
+                old.iter().zip(new).position(|(old, new)| old != new).map(|at| (at, &old[at..=at], &new[at..=at]))
+            }
+            _ => None,
+        };
+        let (place, before, after) = change.unwrap_or((0, &position, goal));
+        let (before, after) = (numbers(before), numbers(after));
         let total = after.iter().fold(0i64, |total, number| total.saturating_add(*number));
         let changes = before
             .iter()
             .flat_map(|old| after.iter().chain([&total]).map(|new| old.saturating_sub(*new).saturating_abs()));
         let centres = after.iter().copied().chain(changes);
-        let mut wanted: Vec<i64> =
-            centres.flat_map(|centre| (-2..=2).map(move |shift| centre.saturating_add(shift))).chain([0]).collect();
+        let mut wanted: Vec<i64> = centres
+            .flat_map(|centre| (-2..=2).map(move |shift| centre.saturating_add(shift)))
+            .chain([0, place as i64])
+            .collect();
         wanted.sort_unstable();
         wanted.dedup();
-        self.draw(from, mover, (0, &wanted), MOST_NEAR, options, budget).map(drop)
+        let only = change.map(|_| key::pack(&goal[0]));
+        self.draw(from, mover, Draws { seed: 0, wanted: &wanted, only }, MOST_NEAR, options, budget).map(drop)
     }
 
     /// Appends at most `limit` options of one sparse run, and returns their count if another run is worth making.
@@ -72,7 +103,7 @@ impl Interpreted {
         &self,
         from: &[u64],
         mover: Side,
-        (seed, wanted): (u64, &[i64]),
+        Draws { seed, wanted, only }: Draws,
         limit: usize,
         options: &mut Options,
         budget: &Budget,
@@ -84,7 +115,13 @@ impl Interpreted {
                 &interpreter.call_sparsely(&entry.function, &arguments, seed, wanted, budget)?,
                 |option| {
                     count += 1;
-                    self.packer().push(&option, options).map(|()| count < limit)
+                    self.packer().push(&option, options)?;
+                    let Some(only) = &only else { return Ok(count < limit) };
+                    let is_it = record::split(&options.words()[start..]) == Some((record::LAST_PART, only, &[]));
+                    if !is_it {
+                        options.words_mut().truncate(start);
+                    }
+                    Ok(!is_it && count < limit)
                 },
             )
         });
@@ -99,5 +136,5 @@ impl Interpreted {
 /// The first few integers within the values.
 fn numbers(values: &[Literal]) -> Vec<i64> {
     let within = |value: &Literal| value.items().map_or_else(|| value.to_int().into_iter().collect(), numbers);
-    values.iter().flat_map(within).take(32).collect()
+    values.iter().flat_map(within).take(TELLING).collect()
 }

@@ -21,7 +21,7 @@ fn inputs(text: &str) -> Vec<Literal> {
 
 fn value(solver: &mut Solver, typed: &str) -> Result<u64> {
     let parts = solver.start(&inputs(typed))?;
-    Ok(solver.verdict_of(&parts, Want::Value)?.grundy.unwrap().to_string().parse().unwrap())
+    Ok(solver.verdict_of(&parts, Want::Value)?.grundy().unwrap().to_string().parse().unwrap())
 }
 
 /// The Grundy value, which the interpreter alone must give too.
@@ -74,7 +74,7 @@ fn a_copy_from_the_opener_reads_the_same_positions() {
         let mut rules = open(text);
         let parts = rules.start(&inputs("3,5")[0], &budget).unwrap();
         let mut other = Solver::new(rules.opener().unwrap()(&budget).unwrap(), &budget);
-        assert_eq!(other.verdict_of(&parts, Want::Value).unwrap().grundy.unwrap().to_string(), "6", "{text}");
+        assert_eq!(other.verdict_of(&parts, Want::Value).unwrap().grundy().unwrap().to_string(), "6", "{text}");
     }
 }
 
@@ -143,7 +143,7 @@ fn each_input_is_played_with_the_globals_that_its_start_sets() {
         let mut other = Solver::new(solver.rules().opener().unwrap()(&budget).unwrap(), &budget);
         for ((n, k), parts) in cases.iter().zip(&started).skip(13) {
             assert_eq!(
-                other.verdict_of(parts, Want::Value).unwrap().grundy.unwrap().to_string(),
+                other.verdict_of(parts, Want::Value).unwrap().grundy().unwrap().to_string(),
                 (n % (k + 1)).to_string()
             );
         }

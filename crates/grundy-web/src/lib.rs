@@ -1,4 +1,4 @@
-//! The workbench's requests as a WebAssembly module with no imports. `web/src/worker.ts` is its other half.
+//! The workbench's requests as a WebAssembly module. `web/src/engine.ts` is its other half.
 
 // Exports need their plain names.
 #![allow(unsafe_code)]

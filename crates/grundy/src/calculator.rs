@@ -15,7 +15,8 @@ pub fn calculator() -> Calculator {
 fn value_of(name: &str, position: &str, budget: &Budget) -> Result<AnyValue> {
     let letters = |name: &str| name.replace(['_', '-'], "").to_lowercase();
     let entry = CATALOGUE.iter().find(|entry| letters(entry.name) == letters(name));
-    let game = Game::named(entry.map_or(name, |entry| entry.name))?;
+    let game = Game::named(entry.map_or(name, |entry| entry.name))
+        .map_err(|error| error.with_note("an expression can name the games of `grundy list`, but no rule file"))?;
     let inputs = game.arranged(vec![game.input(position)?]);
     let value = Engine::open(&game, Method::Auto, budget)?.value(&inputs)?;
     value.map(AnyValue::from).ok_or_else(|| Error::input(format!("this position of {} has no value", game.name())))

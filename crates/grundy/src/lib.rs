@@ -44,6 +44,7 @@ mod genus;
 mod guess;
 mod judge;
 mod method;
+mod palette;
 mod period;
 mod periodicity;
 mod play;
@@ -63,7 +64,6 @@ pub mod typed;
 #[cfg(feature = "workbench")]
 #[doc(hidden)]
 pub mod workbench;
-mod worth;
 
 pub use grundy_core::{
     Budget, Destination, Error, ErrorKind, Evidence, Flow, Literal, Location, Moves, Nimber, Outcome, Parameter,
@@ -83,6 +83,7 @@ pub use count::{Count, CountRequest};
 pub use game::Game;
 pub use generate::{GenerateRequest, Rival, Test, TestLayout, TestSet};
 pub use genus::{Genera, GenusRequest};
+pub use grundy_core::Worth;
 pub use guess::{Guess, GuessRequest, Layout, Programs, Sequence};
 pub use judge::JudgeRequest;
 pub use method::Method;
@@ -95,7 +96,6 @@ pub use prove::{Proof, ProofStep, ProveRequest, Verdict};
 pub use quotient::{Generator, Quotient, QuotientRequest};
 pub use solve::SolveRequest;
 pub use table::{Table, TableRequest};
-pub use worth::Worth;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/library.md")]

@@ -151,10 +151,10 @@ impl<'a> Parser<'a> {
         const OPERATORS: [(&str, u8, u8); 5] = [("**", 4, 3), ("*", 2, 3), ("+", 1, 2), ("-", 1, 2), ("<<", 0, 1)];
         self.rest();
         let start = self.at;
-        self.nesting += 1;
         if self.nesting > MAX_NESTING {
             return Err(self.source.error(start..start + 1, format!("nested more than {MAX_NESTING} deep")));
         }
+        self.nesting += 1;
         let mut left = match ["-", "+"].into_iter().find(|sign| self.eat(sign)) {
             Some(sign) => {
                 let operand = self.operation(3)?;
@@ -332,7 +332,7 @@ mod tests {
             ("9**9**9", 1, "at most"),
             ("1e99999999999", 1, "at most"),
             ("0110", 1, "leading zeros"),
-            (&deep, 201, "nested"),
+            (&deep, 202, "nested"),
         ] {
             let error = typed.parse::<Literal>().unwrap_err();
             assert_eq!(error.location().unwrap().column, column, "{error}");

@@ -24,7 +24,6 @@ mod worker;
 pub(crate) use root::LARGE_VALUE;
 pub use root::{Piece, Sum, solve};
 pub(crate) use rules::{Host, solve_rules};
-pub(crate) use search::{CancelOnDrop, THREAD_STACK};
 pub use sink::Sink;
 pub(crate) use worker::Memory;
 

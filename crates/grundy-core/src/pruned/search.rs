@@ -11,10 +11,8 @@ use super::frame::Goal;
 use super::table::Knowledge;
 use super::worker::{Memory, Tally, Worker};
 use super::{Game, GameOpener, Pace, Stop};
+use crate::threads::{CancelOnDrop, spawn};
 use crate::{Budget, Result};
-
-/// Rules may recurse as deeply on other threads as on the main one.
-pub const THREAD_STACK: usize = 8 << 20;
 
 /// The work after which a search is judged by how well it prunes. The first positions are small, and all get values.
 const FAIR_TRIAL: u64 = 400_000;
@@ -130,7 +128,7 @@ impl<'a> Search<'a> {
         thread::scope(|scope| {
             let _dismissal = CancelOnDrop(&others);
             for _ in 1..budget.threads() {
-                if thread::Builder::new().stack_size(THREAD_STACK).spawn_scoped(scope, join_in).is_err() {
+                if spawn(scope, join_in).is_none() {
                     break;
                 }
             }
@@ -168,12 +166,4 @@ fn check_patience(patience: Patience, tally: Tally) -> Result<(), Stop> {
         Patience::Until(work) => tally.work > work,
     };
     if given_up { Err(Stop::GivenUp) } else { Ok(()) }
-}
-
-pub struct CancelOnDrop<'a>(pub &'a Budget);
-
-impl Drop for CancelOnDrop<'_> {
-    fn drop(&mut self) {
-        self.0.cancel();
-    }
 }

@@ -4,6 +4,7 @@ mod options;
 mod position;
 mod regularity;
 mod ruleset;
+mod schemas;
 
 use std::sync::Arc;
 
@@ -12,7 +13,7 @@ pub use position::Position;
 pub use regularity::Regularity;
 pub use ruleset::{Moves, Ruleset, opener_of};
 
-use crate::{Budget, DenseTable, Flow, Key, Links, Literal, Result, Schema, Side, Warning, key};
+use crate::{Budget, DenseTable, Flow, Key, Links, Literal, Parameter, Result, Side, Warning, key};
 
 /// The conventions that a game is played under.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,48 +24,6 @@ pub struct Features {
     pub misere: bool,
     /// Moves earn points, and the score decides the game.
     pub scoring: bool,
-}
-
-/// The values that a parameter takes when inputs are enumerated.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Shape {
-    /// An integer from 0.
-    Int,
-    /// A tuple of integers.
-    Tuple,
-    /// A sorted tuple of integers.
-    Multiset,
-    /// Anything else.
-    Other,
-}
-
-/// One argument of a game's input. An input is the argument itself if there is one, else their tuple.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Parameter {
-    /// Its name in claims and formulas.
-    pub name: String,
-    /// The values it takes.
-    pub shape: Shape,
-    /// The same, in full.
-    #[doc(hidden)]
-    pub schema: Schema,
-    /// The value it has when an input leaves it out.
-    pub default: Option<Literal>,
-}
-
-impl Parameter {
-    /// A parameter without a default.
-    pub fn new(name: &str, shape: Shape) -> Self {
-        Self::of(name, shape.into())
-    }
-
-    /// A parameter of any schema, without a default.
-    #[doc(hidden)]
-    pub fn of(name: &str, schema: Schema) -> Self {
-        Self { name: name.into(), shape: schema.shape(), schema, default: None }
-    }
 }
 
 /// What [`Rules::start_quickly`] has made of an input.

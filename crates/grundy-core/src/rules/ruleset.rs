@@ -3,10 +3,10 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::{Features, Opener, Options, Parameter, Position, Rules, Shape, record};
+use super::{Features, Opener, Options, Position, Rules, record};
 use crate::key::{self, Reader};
 use crate::text::shortened;
-use crate::{Budget, Error, Flow, Key, Literal, Result, Side};
+use crate::{Budget, Error, Flow, Key, Literal, Parameter, Result, Shape, Side};
 
 /// A game written in Rust. It only lists options, and gets every search, pattern and picture for that.
 pub trait Ruleset: Send + Sync + 'static {

@@ -72,7 +72,7 @@ impl Span {
 }
 
 /// The parameters that so many bounds reach: one with a default needs a bound of its own.
-pub(super) fn listed(mut parameters: Vec<Parameter>, bounds: usize) -> Vec<Parameter> {
+pub fn listed(mut parameters: Vec<Parameter>, bounds: usize) -> Vec<Parameter> {
     let (mut used, mut reached) = (0, 0);
     for parameter in &parameters {
         if parameter.default.is_some() && reached > 0 && used >= bounds {

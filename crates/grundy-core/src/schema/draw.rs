@@ -32,6 +32,9 @@ pub struct Draw {
 }
 
 impl Draw {
+    /// The [pattern](Draw::pattern) of a tree with two equal branches.
+    pub const MIRRORED: u8 = 10;
+
     /// A source that aims, and has no landmarks.
     pub fn new(seed: u64) -> Self {
         Self {

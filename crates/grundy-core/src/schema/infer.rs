@@ -13,7 +13,7 @@ const SORTED_EVIDENCE: usize = 8;
 const FEW_VALUES: i128 = 5;
 
 /// The parameters' schema, with those fields inferred whose annotations don't admit what was seen.
-pub(super) fn fitted(parameters: &[Parameter], seen: &[Literal]) -> Schema {
+pub fn fitted(parameters: &[Parameter], seen: &[Literal]) -> Schema {
     let (declared, seen) = (Schema::of(parameters), seen.iter().collect::<Vec<_>>());
     let fits = |schema: &Schema, values: &[&Literal]| schema.is_listable() && values.iter().all(|it| schema.admits(it));
     if seen.is_empty() || fits(&declared, &seen) {

@@ -5,6 +5,7 @@ mod bounds;
 mod draw;
 mod form;
 mod infer;
+mod parameter;
 mod shapes;
 #[cfg(test)]
 mod tests;
@@ -12,16 +13,16 @@ mod text;
 mod values;
 
 pub use annotation::Annotation;
+pub(crate) use bounds::listed;
 pub use bounds::{Role, Span};
 pub use draw::{Draw, Scale};
+pub(crate) use infer::fitted;
+pub use parameter::{Parameter, Shape};
 pub use shapes::*;
 pub use text::plain;
 pub use values::Values;
 
-use crate::{Budget, Error, Literal, Parameter, Result, Rules, Shape};
-
-/// How many of a game's own examples are read to infer their schema, and how many of one size.
-const EXAMPLES_READ: (usize, usize) = (300, 200);
+use crate::{Error, Literal, Result};
 
 impl From<Shape> for Schema {
     fn from(shape: Shape) -> Self {
@@ -41,27 +42,6 @@ impl Schema {
             [only] => only.schema.clone(),
             _ => Self::record(parameters.iter().map(|parameter| parameter.schema.clone()).collect()),
         }
-    }
-
-    /// The schema of the inputs that a game lists when no bounds are given for its parameters with defaults.
-    /// Where its `examples` don't fit its annotations, it is inferred from them, and is only a hint.
-    pub fn of_inputs(rules: &mut dyn Rules, budget: &Budget) -> Result<Self> {
-        let (parameters, mut seen) = (rules.parameters(), Vec::new());
-        for size in 0..12 {
-            let Some(examples) = rules.examples(size, EXAMPLES_READ.1, budget)? else {
-                return Ok(Self::of(&bounds::listed(parameters, 1)));
-            };
-            seen.extend(examples);
-            if seen.len() >= EXAMPLES_READ.0 {
-                break;
-            }
-        }
-        Ok(infer::fitted(&parameters, &seen))
-    }
-
-    /// The schema of a game's positions: its annotations where they fit those `seen`, and else a hint from these.
-    pub fn of_positions(rules: &dyn Rules, seen: &[Literal]) -> Self {
-        if rules.has_start() { Self::infer(seen) } else { infer::fitted(&rules.parameters(), seen) }
     }
 
     /// The parameters that `bounds` bounds reach, with those bounds applied to their schemas.

@@ -1,48 +1,22 @@
 //! The reasoning behind a searched answer: Nim heaps, their XOR, and a line of best play.
 
-use num_bigint::BigUint;
-
-use super::mex::Worth;
+use super::Solver;
+use super::mex::PartValue;
 use super::walker::uncapped;
-use super::{Solver, Verdict};
 use crate::text::shortened;
-use crate::{Destination, Key, Literal, Outcome, Result, Side, key};
+use crate::{Destination, Key, Outcome, Result, Side, Worth, key, nim_sum_lines};
 
-/// The most moves of a line that are shown.
+/// The most moves of a line that are shown, and the most parts of a position on it.
 const LINE_LENGTH: usize = 20;
-
-/// The most parts whose values are shown.
 const PARTS_SHOWN: usize = 40;
 
-/// The Nim heap that each part equals, and their XOR, as a table with the values in binary.
-pub fn nim_sum_lines(parts: &[(Literal, BigUint)]) -> Vec<String> {
-    let total = parts.iter().fold(BigUint::ZERO, |total, (_, value)| total ^ value);
-    if let [(part, value)] = parts {
-        return vec![format!("{} equals a Nim heap of {value} (binary {value:b}).", shortened(part, 60))];
-    }
-    let mut rows = vec![["part".into(), "position".into(), "Nim heap".into(), "binary".into()]];
-    let bits = parts.iter().map(|(_, value)| value.bits()).max().unwrap_or(0).max(1) as usize;
-    for (at, (part, value)) in parts.iter().enumerate().take(PARTS_SHOWN) {
-        rows.push([at.to_string(), shortened(part, 40), value.to_string(), format!("{value:0bits$b}")]);
-    }
-    if parts.len() > PARTS_SHOWN {
-        rows.push(["...".into(), format!("{} more", parts.len() - PARTS_SHOWN), String::new(), String::new()]);
-    }
-    rows.push(["XOR".into(), String::new(), total.to_string(), format!("{total:0bits$b}")]);
-    let [a, b, c, d] = [0, 1, 2, 3].map(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
-    let table =
-        rows.iter().map(|[at, part, value, binary]| format!("  {at:>a$}  {part:<b$}  {value:>c$}  {binary:>d$}"));
-    let moral = "The mover loses exactly when the XOR is 0, so a winning move is one that makes it 0.";
-    ["Each part equals a Nim heap:".into()].into_iter().chain(table).chain([moral.into()]).collect()
-}
-
 impl Solver {
-    pub(super) fn explain(&mut self, parts: &[Key], verdict: Verdict) -> Result<Vec<String>> {
+    pub(super) fn explain(&mut self, parts: &[Key], verdict: &Worth) -> Result<Vec<String>> {
         let mut lines = Vec::new();
-        if verdict.grundy.is_some() {
+        if verdict.grundy().is_some() {
             let mut values = Vec::new();
             for part in parts {
-                if let Worth::Value(value) = uncapped(self.part_worth(part))? {
+                if let PartValue::Value(value) = uncapped(self.part_value(part))? {
                     values.push((key::unpack(part), value.into()));
                 }
             }
@@ -59,17 +33,17 @@ impl Solver {
     }
 
     fn why_no_value(&self, parts: &[Key]) -> Option<&'static str> {
-        let has = |worth| parts.iter().any(|part| self.known_worth(part) == Some(worth));
+        let has = |worth| parts.iter().any(|part| self.known_value(part) == Some(worth));
         Some(match self.features {
             features if features.scoring => "Moves score points, so the whole game was searched for the best total.",
             features if features.misere => {
                 "Misère sums are not the XOR of their parts, so the game was searched whole."
             }
-            _ if has(Worth::OffersWin) => "A part offers WIN, so it has no Grundy value.",
+            _ if has(PartValue::OffersWin) => "A part offers WIN, so it has no Grundy value.",
             _ if self.repeats => {
                 "Positions repeat, so the game was solved backwards from its ends; endless play is a draw."
             }
-            _ if has(Worth::Undefined) => "Play can repeat or end in a draw, so there is no Grundy value.",
+            _ if has(PartValue::Undefined) => "Play can repeat or end in a draw, so there is no Grundy value.",
             _ => return None,
         })
     }
@@ -82,17 +56,17 @@ impl Solver {
             (true, Side::Right) => ["Right", "Left"],
         };
         let verdict = uncapped(self.verdict_for(parts, starter, super::Want::Outcome))?;
-        let result = match (verdict.outcome, verdict.score) {
+        let result = match (verdict.outcome(), verdict.score()) {
             (Outcome::Draw, _) => "it is a draw".into(),
             (outcome, Some(score)) => {
                 format!("{} wins by {}", names[usize::from(outcome != Outcome::Next)], score.unsigned_abs())
             }
             (outcome, None) => format!("{} wins", names[usize::from(outcome != Outcome::Next)]),
         };
-        let (mut parts, mut mover, mut lines) = (parts.to_vec(), starter, Vec::new());
+        let (mut parts, mut mover, mut lines, mut is_small) = (parts.to_vec(), starter, Vec::new(), true);
         for turn in 0..LINE_LENGTH {
             let name = names[turn % 2];
-            let Some(chosen) = self.best_move(&parts, mover)? else {
+            let Some(chosen) = self.next_move(&parts, mover, &mut is_small)? else {
                 lines.push(format!("{name} has no move: {result}."));
                 return Ok(lines);
             };

@@ -5,12 +5,14 @@
 //! all others in hash tables, depth first. Once a position repeats, the order is retrograde.
 
 mod boxes;
+mod exchange;
 mod explain;
 mod fate;
 mod graph;
 mod mex;
 mod moves;
 mod race;
+mod ranks;
 mod retrograde;
 mod score;
 mod solve;
@@ -19,13 +21,12 @@ mod table;
 mod walker;
 mod win_loss;
 
-pub use explain::nim_sum_lines;
 pub use moves::Move;
 pub use walker::magnitude;
 
 use boxes::Boxes;
 use fate::Fate;
-use mex::{Values, Worth, offers_win};
+use mex::{PartValue, Values, offers_win};
 use retrograde::Retrograde;
 use score::Scores;
 use sums::Sums;
@@ -34,44 +35,8 @@ use win_loss::{Finding, WinLoss};
 
 use crate::text::byte_size;
 use crate::{
-    Budget, Entry, Error, ErrorKind, Features, Fold, Key, Literal, Nimber, Options, Outcome, Result, Rules, Side,
+    Budget, Entry, Error, ErrorKind, Features, Fold, Key, Literal, Options, Outcome, Result, Rules, Side, Want, Worth,
 };
-
-/// How much of an answer is needed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Want {
-    /// The Grundy value, where there is one.
-    Value,
-    /// Only who wins, which is often far cheaper.
-    Outcome,
-}
-
-/// What a position is worth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Verdict {
-    /// Who wins.
-    pub outcome: Outcome,
-    /// The Grundy value. With [`Want::Outcome`] it may be missing although there is one.
-    pub grundy: Option<Nimber>,
-    /// The starter's total less the opponent's, in a scoring game.
-    pub score: Option<i128>,
-}
-
-impl Verdict {
-    fn of_outcome(outcome: Outcome) -> Self {
-        Self { outcome, grundy: None, score: None }
-    }
-
-    /// The verdict on a position with this Grundy value.
-    pub fn of_value(grundy: Nimber) -> Self {
-        Self { grundy: Some(grundy), ..Self::of_outcome(grundy.outcome()) }
-    }
-
-    fn of_score(score: i128) -> Self {
-        let outcome = if score == 0 { Outcome::Draw } else { Outcome::for_mover(score > 0) };
-        Self { score: Some(score), ..Self::of_outcome(outcome) }
-    }
-}
 
 /// Solves positions of one game and remembers all it finds, also when a limit stops it.
 pub struct Solver {
@@ -168,7 +133,7 @@ impl Solver {
     }
 
     /// The verdict on an input.
-    pub fn verdict(&mut self, input: &Literal, want: Want) -> Result<Verdict> {
+    pub fn verdict(&mut self, input: &Literal, want: Want) -> Result<Worth> {
         if let Some(verdict) = self.look_up_input(input, want)? {
             return Ok(verdict);
         }
@@ -177,14 +142,14 @@ impl Solver {
     }
 
     /// The verdict on a sum of positions.
-    pub fn verdict_of(&mut self, parts: &[Key], want: Want) -> Result<Verdict> {
+    pub fn verdict_of(&mut self, parts: &[Key], want: Want) -> Result<Worth> {
         let starter = self.first.unwrap_or(Side::Left);
         let verdict = uncapped(self.verdict_for(parts, starter, want)).map_err(|error| self.name_table(error))?;
         if !self.features.partisan || self.features.scoring || self.first.is_some() {
             return Ok(verdict);
         }
         let right = uncapped(self.verdict_for(parts, Side::Right, want))?;
-        Ok(Verdict::of_outcome(Outcome::for_starters(verdict.outcome, right.outcome)))
+        Ok(Worth::Outcome(Outcome::for_starters(verdict.outcome(), right.outcome())))
     }
 
     /// Adds to a limit the size of the dense table that would have served.
@@ -198,30 +163,30 @@ impl Solver {
     }
 
     /// The verdict for one mover: `N`, `P` or `D`.
-    fn verdict_for(&mut self, parts: &[Key], mover: Side, want: Want) -> Step<Verdict> {
+    fn verdict_for(&mut self, parts: &[Key], mover: Side, want: Want) -> Step<Worth> {
         let mover = if self.features.partisan { mover } else { Side::Left };
         if self.features.scoring {
-            return self.score(parts, mover).map(Verdict::of_score);
+            return self.score(parts, mover).map(Worth::Score);
         }
         if let ([part], fold @ Fold::Outcome { .. }, false) = (parts, self.fold_for(want), self.repeats)
-            && !matches!(self.known_worth(part), Some(Worth::Value(_)))
+            && !matches!(self.known_value(part), Some(PartValue::Value(_)))
             && let Some(outcome) = self.outcome(fold, part, mover)?
         {
-            return Ok(Verdict::of_outcome(outcome));
+            return Ok(Worth::Outcome(outcome));
         }
         if self.adds_by_xor() {
             match self.worth(parts)? {
-                Worth::Value(value) => return Ok(Verdict::of_value(Nimber(value.into()))),
-                Worth::OffersWin => return Ok(Verdict::of_outcome(Outcome::Next)),
-                Worth::Undefined => {}
+                PartValue::Value(value) => return Ok(Worth::Grundy(value.into())),
+                PartValue::OffersWin => return Ok(Worth::Outcome(Outcome::Next)),
+                PartValue::Undefined => {}
             }
         }
         if let ([part], false, true) = (parts, self.repeats, self.fold_for(want) == Fold::Mex)
             && let Some(outcome) = self.outcome(Fold::Outcome { misere: false }, part, mover)?
         {
-            return Ok(Verdict::of_outcome(outcome));
+            return Ok(Worth::Outcome(outcome));
         }
-        Ok(Verdict::of_outcome(self.fate(parts, mover)?.outcome()))
+        Ok(Worth::Outcome(self.fate(parts, mover)?.outcome()))
     }
 
     fn adds_by_xor(&self) -> bool {
@@ -258,38 +223,38 @@ impl Solver {
 
     /// The worth of a part, if it has been found.
     #[inline]
-    fn known_worth(&self, part: &[u64]) -> Option<Worth> {
+    fn known_value(&self, part: &[u64]) -> Option<PartValue> {
         self.values.known(self.boxes.grundy_values(), part)
     }
 
-    fn part_worth(&mut self, part: &[u64]) -> Step<Worth> {
-        if let Some(worth) = self.known_worth(part) {
+    fn part_value(&mut self, part: &[u64]) -> Step<PartValue> {
+        if let Some(worth) = self.known_value(part) {
             return Ok(worth);
         }
         if !self.repeats {
             self.by_table(Fold::Mex, part, Side::Left)?;
         }
-        self.values.search(&mut self.walker, self.boxes.grundy_values(), part)
+        self.values.search_together(&mut self.walker, self.boxes.grundy_values(), part)
     }
 
     /// The worth of a sum in normal impartial play.
-    fn worth(&mut self, parts: &[Key]) -> Step<Worth> {
-        let known = parts.iter().try_fold(0, |total, part| match self.known_worth(part) {
-            Some(Worth::Value(value)) => Some(total ^ value),
+    fn worth(&mut self, parts: &[Key]) -> Step<PartValue> {
+        let known = parts.iter().try_fold(0, |total, part| match self.known_value(part) {
+            Some(PartValue::Value(value)) => Some(total ^ value),
             _ => None,
         });
         match (known, parts) {
-            (Some(total), _) => Ok(Worth::Value(total)),
-            (None, [part]) => self.part_worth(part),
+            (Some(total), _) => Ok(PartValue::Value(total)),
+            (None, [part]) => self.part_value(part),
             (None, _) => self.search_sum(parts),
         }
     }
 
-    fn search_sum(&mut self, parts: &[Key]) -> Step<Worth> {
-        if parts.iter().any(|part| self.known_worth(part) == Some(Worth::OffersWin)) {
-            return Ok(Worth::OffersWin);
+    fn search_sum(&mut self, parts: &[Key]) -> Step<PartValue> {
+        if parts.iter().any(|part| self.known_value(part) == Some(PartValue::OffersWin)) {
+            return Ok(PartValue::OffersWin);
         }
-        let mut distinct: Vec<&Key> = parts.iter().filter(|part| self.known_worth(part).is_none()).collect();
+        let mut distinct: Vec<&Key> = parts.iter().filter(|part| self.known_value(part).is_none()).collect();
         // The largest goes first, as its table may hold the others.
         let size = |part: &Key| boxes::box_of(part).map(|one| one.coordinates(0).map(i128::from).sum::<i128>());
         distinct.sort_by_cached_key(|&part| (std::cmp::Reverse(size(part)), part));
@@ -303,18 +268,18 @@ impl Solver {
         });
         self.walker.restore_cap(cap);
         if offers? {
-            return Ok(Worth::OffersWin);
+            return Ok(PartValue::OffersWin);
         }
         let (mut total, mut undefined) = (0, false);
         for (at, part) in distinct.iter().copied().chain(parts).enumerate() {
-            match self.part_worth(part)? {
-                Worth::Value(value) if at >= distinct.len() => total ^= value,
-                Worth::Value(_) => {}
-                Worth::OffersWin => return Ok(Worth::OffersWin),
-                Worth::Undefined => undefined = true,
+            match self.part_value(part)? {
+                PartValue::Value(value) if at >= distinct.len() => total ^= value,
+                PartValue::Value(_) => {}
+                PartValue::OffersWin => return Ok(PartValue::OffersWin),
+                PartValue::Undefined => undefined = true,
             }
         }
-        Ok(if undefined { Worth::Undefined } else { Worth::Value(total) })
+        Ok(if undefined { PartValue::Undefined } else { PartValue::Value(total) })
     }
 
     fn state(&mut self, parts: &[Key]) -> Step<Key> {

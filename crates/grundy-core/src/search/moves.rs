@@ -4,7 +4,7 @@ use hashbrown::HashSet;
 
 use super::Solver;
 use super::fate::Fate;
-use super::mex::Worth;
+use super::mex::PartValue;
 use super::score::net;
 use super::walker::{Effort, Step, magnitude, uncapped};
 use crate::{Destination, Key, Options, Result, Side, Target, WinningMove, key};
@@ -99,13 +99,13 @@ impl Solver {
     pub(super) fn moves_to_value(&mut self, index: usize, part: &[u64], wanted: u32) -> Step<Vec<Move>> {
         self.moves_where(index, part, Side::Left, |solver, to| {
             let Target::Parts(parts) = to else { return Ok(false) };
-            let known = parts.into_iter().try_fold(0, |total, part| match solver.known_worth(part) {
-                Some(Worth::Value(value)) => Some(total ^ value),
+            let known = parts.into_iter().try_fold(0, |total, part| match solver.known_value(part) {
+                Some(PartValue::Value(value)) => Some(total ^ value),
                 _ => None,
             });
             Ok(match known {
                 Some(total) => total == wanted,
-                None => solver.worth(&parts.map(Key::from_slice).collect::<Vec<_>>())? == Worth::Value(wanted),
+                None => solver.worth(&parts.map(Key::from_slice).collect::<Vec<_>>())? == PartValue::Value(wanted),
             })
         })
     }
@@ -127,7 +127,8 @@ impl Solver {
     /// Whether a move wins, by the cheapest method.
     pub(super) fn wins_after(&mut self, parts: &[Key], mover: Side, chosen: &Move) -> Step<bool> {
         let Some(after) = chosen.apply(parts) else { return Ok(chosen.to == To::Win) };
-        Ok(self.verdict_for(&after, self.sums.after(mover), super::Want::Outcome)?.outcome == crate::Outcome::Previous)
+        Ok(self.verdict_for(&after, self.sums.after(mover), super::Want::Outcome)?.outcome()
+            == crate::Outcome::Previous)
     }
 
     /// The move that an engine plays, or `None` if `mover` has none.
@@ -135,9 +136,14 @@ impl Solver {
     /// It never gives up a win, a draw or a point, and always gets nearer to a win. Where positions
     /// repeat or the game is small, it wins soonest and loses latest.
     pub fn best_move(&mut self, parts: &[Key], mover: Side) -> Result<Option<Move>> {
+        self.next_move(parts, mover, &mut true)
+    }
+
+    /// The same, in a line of play. Once a position has been too large for exact lengths, `is_small` stays false.
+    pub(super) fn next_move(&mut self, parts: &[Key], mover: Side, is_small: &mut bool) -> Result<Option<Move>> {
         let mover = if self.features.partisan { mover } else { Side::Left };
         let mut moves = self.moves(parts, mover)?;
-        let best = uncapped(self.choose(parts, mover, &moves))?;
+        let best = uncapped(self.choose(parts, mover, &moves, is_small))?;
         Ok(best.map(|at| moves.swap_remove(at)))
     }
 
@@ -158,25 +164,30 @@ impl Solver {
         walker.trial(allowance, |walker| retrograde.search((walker, sums), &state, mover))
     }
 
-    fn choose(&mut self, parts: &[Key], mover: Side, moves: &[Move]) -> Step<Option<usize>> {
+    fn choose(&mut self, parts: &[Key], mover: Side, moves: &[Move], is_small: &mut bool) -> Step<Option<usize>> {
         if self.features.scoring {
             return first_greatest(moves, |chosen| self.score_after(parts, mover, chosen));
         }
         if let Some(win) = moves.iter().position(|chosen| chosen.to == To::Win) {
             return Ok(Some(win));
         }
-        if self.exact_fate(parts, mover, EXACT_LENGTHS)?.is_some() {
+        *is_small = *is_small && self.exact_fate(parts, mover, EXACT_LENGTHS)?.is_some();
+        if *is_small {
             let repeats = std::mem::replace(&mut self.repeats, true);
             let best = first_greatest(moves, |chosen| self.fate_after(parts, mover, chosen));
             self.repeats = repeats;
             return best;
         }
-        if self.adds_by_xor() && matches!(self.worth(parts)?, Worth::Value(_)) {
+        if self.adds_by_xor() && matches!(self.worth(parts)?, PartValue::Value(_)) {
             // A loser never hands over a `WIN` by choice.
             return first_greatest(moves, |chosen| {
                 let after = chosen.apply(parts).unwrap_or_default();
                 let worth = self.worth(&after)?;
-                Ok((worth == Worth::Value(0), worth != Worth::OffersWin, pace(&after, worth == Worth::Value(0))))
+                Ok((
+                    worth == PartValue::Value(0),
+                    worth != PartValue::OffersWin,
+                    pace(&after, worth == PartValue::Value(0)),
+                ))
             });
         }
         loop {

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use super::walker::{Effort, Halt, uncapped};
 use super::{Solver, Want};
-use crate::pruned::{Host, LARGE_VALUE, Memory, Pace, THREAD_STACK, solve_rules};
+use crate::pruned::{Host, LARGE_VALUE, Memory, Pace, solve_rules};
 use crate::{Budget, Error, ErrorKind, Key, Opener, Question, Result, Rules, Side, Solution};
 
 /// What the exhaustive search may do alone. A game that ends within this gets every winning move, and one that can
@@ -244,7 +244,7 @@ fn race_apart(
         (result, work)
     };
     std::thread::scope(|scope| {
-        let pruning = std::thread::Builder::new().stack_size(THREAD_STACK).spawn_scoped(scope, prune).ok()?;
+        let pruning = crate::threads::spawn(scope, prune)?;
         let release = Release(board);
         runner.run_up_to(|lap| {
             board.lap.store(lap, Relaxed);

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use hashbrown::HashMap;
 
 use super::fate::Fate;
-use super::mex::Worth;
+use super::mex::PartValue;
 use super::walker::{Effort, Halt, Step, uncapped};
 use super::{Solver, Want};
 use crate::{Error, ErrorKind, Evidence, Key, Outcome, Question, Result, Side, Solution, WinningMove, key};
@@ -27,13 +27,13 @@ impl Solver {
             return Ok(solution);
         }
         let verdict = self.verdict_of(&parts, if question.outcome_only { Want::Outcome } else { Want::Value })?;
-        let mut solution = Solution::new(verdict.outcome, Evidence::Searched);
-        solution.grundy = verdict.grundy.map(|grundy| grundy.0.into());
-        solution.score = verdict.score.map(Into::into);
+        let mut solution = Solution::new(verdict.outcome(), Evidence::Searched);
+        solution.grundy = verdict.grundy().map(Into::into);
+        solution.score = verdict.score().map(Into::into);
         solution.first = self.first.or((self.features.partisan && self.features.scoring).then_some(Side::Left));
         solution.parts = parts.iter().map(|part| key::unpack(part)).collect();
-        if let Some(grundy) = verdict.grundy {
-            let total = u32::try_from(grundy.0).expect("searched values fit 32 bits");
+        if let Some(grundy) = verdict.grundy() {
+            let total = u32::try_from(grundy).expect("searched values fit 32 bits");
             uncapped(self.list_by_xor(&parts, total, question.move_limit(), &mut solution))?;
         } else {
             let (mut moves, mut complete) = (Vec::new(), true);
@@ -47,7 +47,7 @@ impl Solver {
             solution.set_moves(moves, complete, question.move_limit());
         }
         if question.explain {
-            solution.explanation = self.explain(&parts, verdict)?;
+            solution.explanation = self.explain(&parts, &verdict)?;
         }
         Ok(solution)
     }
@@ -67,7 +67,7 @@ impl Solver {
         let mut by_part = HashMap::new();
         for (index, part) in parts.iter().enumerate().filter(|_| total != 0) {
             if !by_part.contains_key(part) {
-                let Worth::Value(value) = self.part_worth(part)? else { continue };
+                let PartValue::Value(value) = self.part_value(part)? else { continue };
                 by_part.insert(part, self.moves_to_value(index, part, value ^ total)?);
             }
             let found = &by_part[part];
@@ -83,7 +83,7 @@ impl Solver {
 
     /// Appends the winning moves of `mover`, best first. Returns whether they are all there.
     fn list_by_search(&mut self, parts: &[Key], mover: Side, all: bool, out: &mut Vec<WinningMove>) -> Step<bool> {
-        if self.verdict_for(parts, mover, Want::Outcome)?.outcome != Outcome::Next {
+        if self.verdict_for(parts, mover, Want::Outcome)?.outcome() != Outcome::Next {
             return Ok(true);
         }
         let mut moves = self.moves(parts, mover)?;

@@ -1,11 +1,14 @@
-//! A hash table from whole keys to 32-bit entries.
+//! A table from whole keys to 32-bit entries.
 
 use hashbrown::HashTable;
 
-use crate::{Budget, Flow, Reservation, record};
+use super::ranks::{Ranked, Ranking};
+use crate::{Budget, Flow, Key, Reservation, Result, record};
 
 /// Maps keys to non-zero entries. Keys of one or two words, the usual case, lie in the slots themselves.
 pub struct KeyTable {
+    /// Where sorted tuples move once they are a fair share of all such tuples.
+    ranked: Option<Ranked>,
     single: Inline<1>,
     double: Inline<2>,
     long: HashTable<Long>,
@@ -14,6 +17,7 @@ pub struct KeyTable {
     reservation: Reservation,
 }
 
+#[derive(Clone)]
 struct Long {
     offset: usize,
     hash: u32,
@@ -23,14 +27,33 @@ struct Long {
 /// What [`KeyTable::get`] gives for a key that has no entry.
 pub const ABSENT: u32 = 0;
 
+/// A hash table of fewer bytes lies in the cache, where it is quicker than working out ranks.
+const WORTH_RANKING: usize = if cfg!(test) { 1 << 10 } else { 32 << 20 };
+
 impl KeyTable {
     pub fn new(budget: &Budget) -> Self {
         let (single, double) = (Inline::with_slots(16), Inline::with_slots(16));
-        Self { single, double, long: HashTable::new(), arena: Vec::new(), reservation: budget.reserve_nothing() }
+        let (long, arena, reservation) = (HashTable::new(), Vec::new(), budget.reserve_nothing());
+        Self { ranked: None, single, double, long, arena, reservation }
+    }
+
+    /// A copy in the memory of `budget`.
+    pub fn copy(&self, budget: &Budget) -> Result<Self> {
+        Ok(Self {
+            reservation: budget.reserve(self.bytes() as u128)?,
+            ranked: self.ranked.clone(),
+            single: self.single.clone(),
+            double: self.double.clone(),
+            long: self.long.clone(),
+            arena: self.arena.clone(),
+        })
     }
 
     #[inline(always)]
     pub fn get(&self, key: &[u64]) -> u32 {
+        if let Some(&entry) = self.ranked.as_ref().and_then(|ranked| ranked.get(key)) {
+            return entry;
+        }
         match *key {
             [a] => self.single.get([a]),
             [a, b] => self.double.get([a, b]),
@@ -47,6 +70,9 @@ impl KeyTable {
     #[inline(always)]
     pub fn prefetch(&self, key: &[u64]) {
         match *key {
+            _ if let Some(entry) = self.ranked.as_ref().and_then(|ranked| ranked.get(key)) => {
+                crate::hardware::prefetch(entry)
+            }
             [a] => self.single.prefetch([a]),
             [a, b] => self.double.prefetch([a, b]),
             _ => {}
@@ -71,6 +97,9 @@ impl KeyTable {
     #[inline]
     pub fn replace(&mut self, key: &[u64], entry: u32) {
         debug_assert!(entry != ABSENT && self.get(key) != ABSENT);
+        if self.set_ranked(key, entry) {
+            return;
+        }
         match *key {
             [a] => self.single.set([a], entry),
             [a, b] => self.double.set([a, b], entry),
@@ -90,6 +119,9 @@ impl KeyTable {
         if self.single.is_full() || self.double.is_full() {
             self.grow_inline(budget)?;
         }
+        if self.set_ranked(key, entry) {
+            return Ok(());
+        }
         match *key {
             [a] => self.single.set([a], entry),
             [a, b] => self.double.set([a, b], entry),
@@ -99,9 +131,35 @@ impl KeyTable {
         Ok(())
     }
 
+    /// Sets the entry of a key if it has a rank.
+    #[inline]
+    fn set_ranked(&mut self, key: &[u64], entry: u32) -> bool {
+        let Some(place) = self.ranked.as_mut().and_then(|ranked| ranked.get_mut(key)) else { return false };
+        *place = entry;
+        true
+    }
+
+    /// Moves every entry to its rank, if the keys have a ranking whose entries take at most `bytes`.
+    fn try_ranking(&mut self, bytes: usize, budget: &Budget) -> Result<bool> {
+        let entries = || self.single.entries().chain(self.double.entries());
+        let Some(ranking) = Ranking::of(entries().map(|(key, _)| key), bytes / 4) else { return Ok(false) };
+        budget.check_fits(4 * ranking.count as u128)?;
+        let mut ranked = Ranked::new(ranking);
+        entries().for_each(|(key, entry)| *ranked.get_mut(&key).expect("the ranking holds every key") = entry);
+        (self.ranked, self.single, self.double) = (Some(ranked), Inline::with_slots(16), Inline::with_slots(16));
+        self.reservation.resize(self.bytes() as u128, budget).map(|()| true)
+    }
+
     #[cold]
     fn grow_inline(&mut self, budget: &Budget) -> Flow {
         let growth = if self.single.is_full() { self.single.grown_bytes() } else { self.double.grown_bytes() };
+        if growth >= WORTH_RANKING
+            && self.ranked.is_none()
+            && self.long.is_empty()
+            && self.try_ranking(growth, budget)?
+        {
+            return Ok(());
+        }
         self.reservation.resize((self.bytes() + growth) as u128, budget)?;
         if self.single.is_full() {
             self.single.grow()
@@ -130,8 +188,10 @@ impl KeyTable {
         Ok(())
     }
 
-    fn bytes(&self) -> usize {
-        self.single.bytes() + self.double.bytes() + self.long.allocation_size() + 8 * self.arena.capacity()
+    pub fn bytes(&self) -> usize {
+        let hashed =
+            self.single.bytes() + self.double.bytes() + self.long.allocation_size() + 8 * self.arena.capacity();
+        hashed + self.ranked.as_ref().map_or(0, Ranked::bytes)
     }
 }
 
@@ -143,6 +203,7 @@ impl Long {
 }
 
 /// An open table with linear probing, for keys of so many words.
+#[derive(Clone)]
 struct Inline<const WORDS: usize> {
     slots: Vec<Slot<WORDS>>,
     /// How many low bits of a hash are dropped. The top ones are kept, so that growing moves the keys in order.
@@ -217,6 +278,10 @@ impl<const WORDS: usize> Inline<WORDS> {
         self.used >= self.slots.len() / 8 * 5
     }
 
+    fn entries(&self) -> impl Iterator<Item = (Key, u32)> {
+        self.slots.iter().filter(|slot| slot.entry != ABSENT).map(|&Slot { key, entry }| (Key::from_slice(&key), entry))
+    }
+
     fn growth(&self) -> usize {
         if self.slots.len() < CACHED_SLOTS { 4 } else { 2 }
     }
@@ -271,5 +336,22 @@ mod tests {
             table.insert(&key, entry, &budget).unwrap();
             twin.insert(key, entry);
         }
+    }
+
+    #[test]
+    fn agrees_with_it_on_tuples_that_are_ranked_and_on_later_ones_that_are_not() {
+        let (budget, mut random) = (Budget::default(), fastrand::Rng::with_seed(3));
+        let (mut table, mut twin) = (KeyTable::new(&budget), HashMap::new());
+        for step in 0..20_000 {
+            let mut items: Vec<i64> = (0..random.usize(..7 + step / 10_000)).map(|_| random.i64(0..6)).collect();
+            if step < 10_000 || random.bool() {
+                items.sort_unstable();
+            }
+            let (key, entry) = (crate::key::pack(&crate::Literal::tuple(items)), random.u32(1..));
+            assert_eq!(table.get(&key), twin.get(&key).copied().unwrap_or(ABSENT));
+            table.insert(&key, entry, &budget).unwrap();
+            twin.insert(key, entry);
+        }
+        assert!(table.ranked.is_some());
     }
 }

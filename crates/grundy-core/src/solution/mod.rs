@@ -1,6 +1,9 @@
 //! The question that `solve` asks of any solver, and the answer that they all give.
 
+mod nim_sum;
 mod text;
+
+pub use nim_sum::nim_sum_lines;
 
 use std::any::Any;
 use std::panic::RefUnwindSafe;
@@ -9,6 +12,7 @@ use std::sync::Arc;
 use num_bigint::{BigInt, BigUint};
 use serde::{Serialize, Serializer};
 
+use crate::serialize;
 use crate::{Evidence, Literal, Nimber, Outcome, Side};
 
 /// What a solver is asked.
@@ -221,30 +225,6 @@ impl Serialize for Destination {
         match self {
             Self::Parts(parts) => serializer.collect_seq(parts),
             end => serializer.collect_str(end),
-        }
-    }
-}
-
-/// Writes integers of any size in full, for `#[serde(serialize_with = ...)]`.
-pub mod serialize {
-    use serde::ser::{Error, Serialize, Serializer};
-    use serde_json::value::RawValue;
-
-    /// Writes an integer as a JSON number.
-    pub fn integer<S: Serializer>(value: &impl ToString, serializer: S) -> Result<S::Ok, S::Error> {
-        let digits = value.to_string();
-        match digits.parse::<i128>() {
-            Ok(wide) if let Ok(small) = wide.try_into() => serializer.serialize_i64(small),
-            Ok(wide) => serializer.serialize_i128(wide),
-            Err(_) => RawValue::from_string(digits).map_err(S::Error::custom)?.serialize(serializer),
-        }
-    }
-
-    /// Writes an integer as a JSON number, or `null`.
-    pub fn optional_integer<S: Serializer>(value: &Option<impl ToString>, serializer: S) -> Result<S::Ok, S::Error> {
-        match value {
-            Some(value) => integer(value, serializer),
-            None => serializer.serialize_none(),
         }
     }
 }

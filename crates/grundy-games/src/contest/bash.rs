@@ -3,7 +3,7 @@
 use grundy_core::{Budget, Error, Literal, Question, Result, Solution, Source};
 
 use crate::answer::{Answer, HeapMove};
-use crate::input::contest::judge_tests;
+use crate::contest::input::judge_tests;
 use crate::input::literals::{expected, fields, natural, pairs};
 use crate::size::Size;
 use crate::sum::{self, Part};

@@ -6,8 +6,8 @@ use grundy_core::{
 };
 
 use crate::answer::Answer;
+use crate::contest::input::judge_tests;
 use crate::graph::{Edge, Numbering, Tree};
-use crate::input::contest::judge_tests;
 use crate::input::literals::{expected, fields};
 use crate::moves::{self, Counting};
 use crate::theorem::{Theorem, covers_alone, listed};

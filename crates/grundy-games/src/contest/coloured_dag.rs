@@ -1,17 +1,18 @@
 //! Coloured DAG: Left moves a token along an edge out of a white vertex, and Right out of a black one.
 
-use grundy_core::{Budget, Error, Literal, Outcome, Question, Result, Side, Solution, Source, WinningMove};
+use grundy_core::{Attachment, Budget, Error, Literal, Outcome, Question, Result, Side, Solution, Source, WinningMove};
 use grundy_data::GraphKind;
+use grundy_partisan::Forms;
 use num_bigint::BigUint;
 
 use crate::answer::{Answer, MOVE_LIMIT, TokenMove};
+use crate::contest::input::{self, MODULUS};
 use crate::graph::{Dag, Numbering, check_vertices, ends};
-use crate::input::contest::{self, MODULUS};
 use crate::input::literals::{expected, setting, spread};
 use crate::moves::{self, Counting};
 use crate::tally::{Exact, Modular, Narrow, Tally};
 use crate::theorem::{Theorem, covers, listed};
-use crate::{Entry, Judge, Settings, input, sides};
+use crate::{Entry, Judge, Settings, sides};
 
 pub(crate) static ENTRY: Entry = Entry {
     graph: GraphKind::Directed,
@@ -150,7 +151,7 @@ fn board(settings: &Settings) -> Result<(ColouredDag, Numbering)> {
         (None, None) => (&example.0, &example.1),
         _ => return Err(Error::input("give both the colours and the edges, as in --set COLOURS=WWB --edges 1-2,2-3")),
     };
-    let owners = if let Literal::Str(letters) = colours { input::sides(letters, LETTERS) } else { None };
+    let owners = if let Literal::Str(letters) = colours { crate::input::sides(letters, LETTERS) } else { None };
     let owners = owners.ok_or_else(|| expected("a letter W or B for each vertex as COLOURS", colours))?;
     let numbering = Numbering::new(settings, owners.len())?;
     let edges = numbering.edges(edges)?;
@@ -174,6 +175,9 @@ fn answer(question: &Question, settings: &Settings, budget: &Budget) -> Result<O
         ]
     });
     solution.value = Some(graph.total(&tokens).to_string());
+    let mut forms = Forms::new(budget);
+    let total = forms.integer(graph.total(&tokens))?;
+    solution.form = Attachment::new(forms.export(total)?);
     let winning = sides::starters(question).into_iter();
     let winning = winning.flat_map(|side| graph.winning_moves(&tokens, side).map(move |made| (side, made)));
     moves::list(&mut solution, winning, Counting::Costly, question, budget, |(side, TokenMove { token, to })| {
@@ -184,7 +188,7 @@ fn answer(question: &Question, settings: &Settings, budget: &Budget) -> Result<O
 }
 
 fn judge(source: &Source, budget: &Budget) -> Result<String> {
-    contest::judge(source, budget, |input, output| {
+    input::judge(source, budget, |input, output| {
         let (vertices, edges) = (input.count("the number of vertices", 1)?, input.count("the number of edges", 0)?);
         let graph = ColouredDag::valued(input.sides(vertices, LETTERS)?, input.dag(vertices, edges)?);
         input.end()?;

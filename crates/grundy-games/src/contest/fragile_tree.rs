@@ -3,8 +3,8 @@
 use grundy_core::{Budget, Literal, Nimber, Question, Result, Solution, Source};
 
 use crate::answer::Answer;
+use crate::contest::input;
 use crate::graph::{Labelled, Lists, Tree, check_vertices};
-use crate::input::contest;
 use crate::sum::{self, Part};
 use crate::theorem::Theorem;
 use crate::{Entry, Judge, Settings};
@@ -196,7 +196,7 @@ fn answer(question: &Question, _: &Settings, budget: &Budget) -> Result<Option<S
 }
 
 fn judge(source: &Source, budget: &Budget) -> Result<String> {
-    contest::judge(source, budget, |input, output| {
+    input::judge(source, budget, |input, output| {
         let (vertices, queries) = (input.count("the number of vertices", 1)?, input.count("the number of queries", 0)?);
         let tree = FragileTree::prepare(input.tree(vertices)?);
         for _ in 0..queries {

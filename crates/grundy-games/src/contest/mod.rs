@@ -3,7 +3,9 @@
 pub mod bash;
 pub mod clashmas;
 pub mod coloured_dag;
+mod digits;
 pub mod fragile_tree;
+pub(crate) mod input;
 pub mod largest_heap;
 pub mod nim;
 pub mod northcott;

@@ -4,7 +4,7 @@ use grundy_core::{Budget, Literal, Nimber, Outcome, Question, Result, Solution, 
 use num_bigint::BigUint;
 
 use crate::answer::{Answer, HeapMove, MOVE_LIMIT};
-use crate::input::contest::judge_tests;
+use crate::contest::input::judge_tests;
 use crate::input::literals::{natural, spread};
 use crate::moves::{self, Counting};
 use crate::size::Size;

@@ -4,7 +4,7 @@ use grundy_core::{Budget, Error, Literal, Outcome, Question, Result, Side, Solut
 use serde::Serialize;
 
 use crate::answer::Answer;
-use crate::input::contest;
+use crate::contest::input;
 use crate::input::literals::{fields, pairs, word, word_setting};
 use crate::moves::{self, Counting};
 use crate::size::Size;
@@ -89,7 +89,7 @@ fn answer(question: &Question, settings: &Settings, budget: &Budget) -> Result<O
 }
 
 fn judge(source: &Source, budget: &Budget) -> Result<String> {
-    contest::judge(source, budget, |input, output| {
+    input::judge(source, budget, |input, output| {
         while !input.is_finished() {
             let (rows, width) = (input.count("the number of rows", 0)?, input.number("the number of columns")?);
             let mut total = 0;

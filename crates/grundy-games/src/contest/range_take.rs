@@ -3,7 +3,7 @@
 use grundy_core::{Budget, Destination, Error, Literal, Outcome, Question, Result, Solution, Source, WinningMove};
 
 use crate::answer::{Answer, HeapMove, MOVE_LIMIT};
-use crate::input::contest::judge_tests;
+use crate::contest::input::judge_tests;
 use crate::input::literals::{natural, natural_setting, spread};
 use crate::moves::{self, Counting};
 use crate::size::Size;

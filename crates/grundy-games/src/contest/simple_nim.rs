@@ -3,7 +3,7 @@
 use grundy_core::{Budget, Result, Source};
 
 use crate::answer::{Answer, HeapMove};
-use crate::input::contest::judge_tests;
+use crate::contest::input::judge_tests;
 use crate::input::literals::spread;
 use crate::sum::Part;
 use crate::theorem::Theorem;

@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use serde::Serialize;
 
 use crate::answer::Answer;
-use crate::input::contest::judge_tests;
+use crate::contest::input::judge_tests;
 use crate::input::literals::{gather, naturals};
 use crate::size::Size;
 use crate::sum::{self, Part};

@@ -5,7 +5,7 @@ use grundy_core::{Budget, Destination, Error, Nimber, Question, Result, Source};
 use grundy_heaps::{Code, HeapValues};
 
 use crate::answer::{Answer, HeapMove};
-use crate::input::contest;
+use crate::contest::input;
 use crate::input::literals::{spread, word_setting};
 use crate::size::narrow;
 use crate::{Entry, Judge, Settings};
@@ -71,7 +71,7 @@ fn code(rows: &[u64], lengths: &[u64]) -> Result<Code> {
 }
 
 fn judge(source: &Source, budget: &Budget) -> Result<String> {
-    contest::judge(source, budget, |input, output| {
+    input::judge(source, budget, |input, output| {
         let lengths: Vec<u64> =
             (0..3).map(|_| input.within("the length of a stripe", 1..=u64::MAX)).collect::<Result<_>>()?;
         let count = input.count("the number of rows", 0)?;

@@ -4,8 +4,8 @@ use grundy_core::{Budget, Error, Literal, Nimber, Question, Result, Solution, So
 use num_bigint::BigUint;
 
 use crate::answer::Answer;
+use crate::contest::input::judge_tests;
 use crate::graph::{Labelled, Tree};
-use crate::input::contest::judge_tests;
 use crate::input::literals::setting;
 use crate::sum::{self, Part};
 use crate::tally::{Exact, Modular, Tally};

@@ -17,17 +17,21 @@ fn pairs(edges: &Literal) -> Result<impl ExactSizeIterator<Item = Result<&[Liter
 pub(crate) struct Labelled<'a> {
     pub labels: Vec<&'a Literal>,
     pub edges: Vec<Edge>,
-    numbers: HashMap<&'a Literal, usize>,
+    /// The numbers of the labels that are small integers, by label, and of all others.
+    small: Vec<Option<u32>>,
+    others: HashMap<&'a Literal, usize>,
 }
 
 impl<'a> Labelled<'a> {
     /// Reads a tuple of pairs. `first` becomes vertex 0, whether an edge touches it or not.
     pub fn new(edges: &'a Literal, first: Option<&'a Literal>) -> Result<Self> {
-        let mut graph = Self { labels: Vec::new(), edges: Vec::new(), numbers: HashMap::new() };
+        let pairs = pairs(edges)?;
+        let small = vec![None; (pairs.len() + 2).min(1 << 30)];
+        let mut graph = Self { labels: Vec::new(), edges: Vec::new(), small, others: HashMap::new() };
         if let Some(first) = first {
             graph.add(first);
         }
-        for pair in pairs(edges)? {
+        for pair in pairs {
             let edge = pair?.each_ref().map(|label| graph.add(label));
             graph.edges.push(edge.into());
         }
@@ -35,15 +39,30 @@ impl<'a> Labelled<'a> {
     }
 
     fn add(&mut self, label: &'a Literal) -> usize {
-        *self.numbers.entry(label).or_insert_with(|| {
-            self.labels.push(label);
-            self.labels.len() - 1
-        })
+        if let Some(number) = self.number(label) {
+            return number;
+        }
+        let number = self.labels.len();
+        match self.place(label) {
+            Some(place) => self.small[place] = Some(number as u32),
+            None => _ = self.others.insert(label, number),
+        }
+        self.labels.push(label);
+        number
+    }
+
+    /// Where in `small` a label belongs, if it does.
+    fn place(&self, label: &Literal) -> Option<usize> {
+        let Literal::Int(label) = *label else { return None };
+        usize::try_from(label).ok().filter(|&place| place < self.small.len())
     }
 
     /// The number of the vertex with this label.
     pub fn number(&self, label: &Literal) -> Option<usize> {
-        self.numbers.get(label).copied()
+        match self.place(label) {
+            Some(place) => self.small[place].map(|number| number as usize),
+            None => self.others.get(label).copied(),
+        }
     }
 
     /// Fails if there are edges and none touches vertex 0, which the parameter `name` chose.

@@ -1,7 +1,5 @@
-//! Reads what users bring: typed inputs and contest input.
+//! Reads typed inputs.
 
-pub(crate) mod contest;
-mod digits;
 pub(crate) mod grid;
 pub(crate) mod literals;
 

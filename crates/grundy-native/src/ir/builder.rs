@@ -1,7 +1,7 @@
 //! Appends instructions, folding constants and dropping the checks that bounds make needless.
 
 use super::fold::{self, ANY};
-use super::{Atom, Binary, Block, BlockId, Exit, Function, Helper, Inst, Op, Reason, Test, Unary, Var};
+use super::{Atom, Binary, Block, BlockId, Exit, FIELD, Function, Helper, Inst, Op, Reason, Test, Unary, Var};
 
 /// A function under construction, and the block that instructions go to.
 pub struct Builder {
@@ -199,6 +199,18 @@ impl Builder {
         words.iter().enumerate().for_each(|(word, &value)| self.store(address, word, value));
     }
 
+    /// Field `field` of the structure at `address`.
+    pub fn load_field(&mut self, address: Atom, field: usize) -> Atom {
+        self.op(Op::Load(FIELD as u8, address, (field * FIELD) as i32))
+    }
+
+    /// Sets the fields from `first` on.
+    pub fn store_fields(&mut self, address: Atom, first: usize, values: &[Atom]) {
+        for (field, &value) in (first..).zip(values) {
+            self.push(Inst::Store { bytes: FIELD as u8, address, offset: (field * FIELD) as i32, value });
+        }
+    }
+
     /// The address of a copy of `words` on the stack.
     pub fn spill(&mut self, words: &[Atom]) -> Atom {
         let address = self.op(Op::Scratch(words.len()));
@@ -207,6 +219,7 @@ impl Builder {
     }
 
     pub fn call(&mut self, helper: Helper, arguments: &[Atom]) -> Atom {
+        assert_eq!(arguments.len() + 1, helper.sizes.len(), "a helper gets all its arguments");
         self.op(Op::Call(helper, arguments.to_vec()))
     }
 

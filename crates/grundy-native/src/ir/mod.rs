@@ -5,9 +5,15 @@
 mod builder;
 mod fold;
 mod graph;
+mod helpers;
 
 pub use builder::Builder;
 pub use graph::NaturalLoop;
+pub(crate) use helpers::helper;
+pub use helpers::{Helper, sizes_of};
+
+/// The size of a *field*: an address or a length in one of the runtime's structures.
+pub const FIELD: usize = size_of::<usize>();
 
 /// A 64-bit variable. Most are assigned once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -139,25 +145,6 @@ pub enum Test {
     FloatLessEqual,
 }
 
-/// A function of the runtime, whose arguments and result are all words.
-#[derive(Clone, Copy, Debug)]
-pub struct Helper {
-    pub address: *const (),
-    /// Whether it only computes its result from its arguments.
-    pub pure: bool,
-}
-
-/// Names a function of the runtime.
-macro_rules! helper {
-    (pure $function:path) => {
-        $crate::ir::Helper { address: $function as *const (), pure: true }
-    };
-    ($function:path) => {
-        $crate::ir::Helper { address: $function as *const (), pure: false }
-    };
-}
-pub(crate) use helper;
-
 /// Something that gives a word.
 #[derive(Clone, Debug)]
 pub enum Op {
@@ -247,12 +234,6 @@ pub struct Function {
     /// For each variable, the least and greatest value that it can hold.
     pub bounds: Vec<(i64, i64)>,
     pub loops: Vec<Loop>,
-}
-
-impl Block {
-    pub fn is_short_test(&self) -> bool {
-        self.insts.len() <= 8 && matches!(self.exit, Exit::Branch(..))
-    }
 }
 
 impl Op {

@@ -117,17 +117,17 @@ impl Lower<'_> {
                 return Ok(Val::Int(self.code.unary(Unary::Root, number)));
             }
             Builtin::IsPrime => {
-                let is_prime = self.code.call(helper!(pure numbers::is_prime), &[number]);
+                let is_prime = self.code.call(helper!(pure numbers::is_prime(_)), &[number]);
                 return Ok(Val::Bool(self.code.assume(is_prime, 0, 1)));
             }
-            Builtin::Divisors => helper!(numbers::divisors),
-            Builtin::PrimeFactors => helper!(numbers::prime_factors),
+            Builtin::Divisors => helper!(numbers::divisors(_, _, _)),
+            Builtin::PrimeFactors => helper!(numbers::prime_factors(_, _, _)),
             _ => {
                 let radix = [(Builtin::Bin, 2), (Builtin::Oct, 8)]
                     .iter()
                     .find(|pair| pair.0 == builtin)
                     .map_or(16, |pair| pair.1);
-                return Ok(Val::Str(self.receive(helper!(text::digits), &[number, radix.into()])));
+                return Ok(Val::Str(self.receive(helper!(text::digits(_, _, _, _)), &[number, radix.into()])));
             }
         };
         let items = self.receive(lister, &[number]);
@@ -136,9 +136,9 @@ impl Lower<'_> {
 
     fn on_mask(&mut self, builtin: Builtin, arguments: [Atom; 2]) -> Step {
         if builtin == Builtin::Symmetric {
-            return Ok(Val::Int(self.call_helper(helper!(numbers::symmetric), &arguments, DOMAIN)));
+            return Ok(Val::Int(self.call_helper(helper!(numbers::symmetric(_, _)), &arguments, DOMAIN)));
         }
-        let regions = self.receive(helper!(numbers::components), &arguments);
+        let regions = self.receive(helper!(numbers::components(_, _, _, _)), &arguments);
         self.list_of(Container::List, &Val::Seq(regions, Type::Int.into()))
     }
 
@@ -168,9 +168,9 @@ impl Lower<'_> {
             Builtin::Sqrt => {
                 self.require(Test::FloatLessEqual, 0, bits, DOMAIN).map(|()| self.code.unary(Unary::FloatRoot, bits))?
             }
-            Builtin::Log => self.call_helper(helper!(pure numbers::log), &[bits], DOMAIN),
-            Builtin::Log2 => self.call_helper(helper!(pure numbers::log2), &[bits], DOMAIN),
-            Builtin::Log10 => self.call_helper(helper!(pure numbers::log10), &[bits], DOMAIN),
+            Builtin::Log => self.call_helper(helper!(pure numbers::log(_)), &[bits], DOMAIN),
+            Builtin::Log2 => self.call_helper(helper!(pure numbers::log2(_)), &[bits], DOMAIN),
+            Builtin::Log10 => self.call_helper(helper!(pure numbers::log10(_)), &[bits], DOMAIN),
             _ => bits,
         }))
     }

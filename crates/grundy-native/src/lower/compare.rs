@@ -98,7 +98,7 @@ impl Lower<'_> {
             _ if is_simple(a) && is_simple(b) && (a.class() != b.class() || matches!(a.class(), "None" | "object")) => {
                 Ok(i64::from(a.same(b)).into())
             }
-            _ => self.compare_in_memory(helper!(view::equal), a, b, Layout::is_plain),
+            _ => self.compare_in_memory(helper!(view::equal(_, _, _, _)), a, b, Layout::is_plain),
         }
     }
 
@@ -110,7 +110,7 @@ impl Lower<'_> {
         let alike = self.code.test(Test::Equal, lengths[0], lengths[1]);
         let contents = |this: &mut Self| {
             let Some(length) = lengths.iter().find_map(|length| length.known()).filter(|&length| length <= 4) else {
-                return this.compare_in_memory(helper!(view::equal), a, b, Layout::is_plain).map(Val::Bool);
+                return this.compare_in_memory(helper!(view::equal(_, _, _, _)), a, b, Layout::is_plain).map(Val::Bool);
             };
             let mut all = Atom::ONE;
             for at in 0..length as usize {
@@ -170,7 +170,7 @@ impl Lower<'_> {
                 self.integer(&holds)
             }
             _ => {
-                let order = self.compare_in_memory(helper!(view::compare), a, b, Layout::is_portable)?;
+                let order = self.compare_in_memory(helper!(view::compare(_, _, _, _)), a, b, Layout::is_portable)?;
                 Ok(self.code.test(test, order, 0))
             }
         }
@@ -226,7 +226,10 @@ impl Lower<'_> {
             return self.integer(&at);
         }
         let (whole, part) = (self.points(whole)?, self.points(part)?);
-        Ok(self.code.call(helper!(pure text::find), &[whole.address, whole.length, part.address, part.length, start]))
+        Ok(self.code.call(
+            helper!(pure text::find(_, _, _, _, _)),
+            &[whole.address, whole.length, part.address, part.length, start],
+        ))
     }
 
     /// Membership in a container of the module that holds only integers.

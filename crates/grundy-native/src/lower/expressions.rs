@@ -96,7 +96,7 @@ impl<'c> Lower<'c> {
                 self.enter(&closure, vec![items])
             }
             ExprKind::Yield(value) | ExprKind::YieldFrom(value) => {
-                let value = self.expr(scope, value)?;
+                let value = self.yielded(scope, value)?;
                 let Some(consume) = scope.outlets.on_yield else { return self.unsupported("this `yield`") };
                 if matches!(expr.kind, ExprKind::Yield(_)) {
                     consume(self, value)?

@@ -195,7 +195,7 @@ impl<'c> Lower<'c> {
         }
         let kind = if table.container.is_dict() && !pairs { content.pair().0 } else { content.clone() };
         let [entries, extent, version] =
-            [Table::ENTRIES, Table::EXTENT, Table::VERSION].map(|word| self.code.load(table.header, word));
+            [Table::ENTRIES, Table::EXTENT, Table::VERSION].map(|field| self.code.load_field(table.header, field));
         let extent = self.code.assume(extent, 0, Arena::MAX_WORDS);
         self.count_to(extent, &|this, index| {
             let entry = this.code.index(entries, index, 8 * (Table::PREFIX + content.width()));
@@ -204,7 +204,7 @@ impl<'c> Lower<'c> {
             let visit = |this: &mut Self| {
                 let item = this.load(&kind, entry, Table::PREFIX);
                 body(this, item)?;
-                let now = this.code.load(table.header, Table::VERSION);
+                let now = this.code.load_field(table.header, Table::VERSION);
                 this.require(Test::Equal, now, version, CHANGED).map(|()| Val::None)
             };
             this.branch(is_live, visit, |_| Ok(Val::None)).map(drop)

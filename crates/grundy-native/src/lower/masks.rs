@@ -324,7 +324,8 @@ impl<'c> Lower<'c> {
         let Some(cell) = self.mask_cell().filter(|_| self.universe().is_grid()) else { return self.unmask(set.cell) };
         let (cells, columns) = (self.all_bits(set)?, Atom::Const(self.universe().columns.into()));
         if builtin == Builtin::Components {
-            let (regions, list) = (self.receive(helper!(masks::components), &[cells, columns]), self.new_cell("list"));
+            let (regions, list) =
+                (self.receive(helper!(masks::components(_, _, _, _)), &[cells, columns]), self.new_cell("list"));
             let kind = Type::Object(Container::FrozenMask, cell);
             let content = self.facts.types.widen(list, &kind);
             let is_alike = self.facts.types.same(&kind, &content);
@@ -338,7 +339,7 @@ impl<'c> Lower<'c> {
         }
         let (out, layout) = (self.code.op(Op::Scratch(1)), self.layout(&pair));
         let arguments = [self.context(), out, cells, columns, address(&layout)];
-        let header = self.call_helper(helper!(masks::symmetric), &arguments, NO_ROOM);
+        let header = self.call_helper(helper!(masks::symmetric(_, _, _, _, _)), &arguments, NO_ROOM);
         let image = self.code.load(out, 0);
         let image = self.new_mask(Container::FrozenMask, cell, image);
         if self.universe().rows() == self.universe().columns {

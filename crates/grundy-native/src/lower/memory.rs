@@ -28,15 +28,15 @@ impl Lower<'_> {
         let reason = self.reason(NO_ROOM);
         self.code.require(Test::LessEqual, count, Arena::MAX_WORDS, reason);
         let (context, words) = (self.context(), self.code.multiply(count, Atom::count(stride)));
-        let (next, end) = (self.code.load(context, 0), self.code.load(context, 1));
+        let (next, end) = (self.code.load_field(context, 0), self.code.load_field(context, 1));
         let (start, after) = (self.code.var_from(next), self.code.index(next, words, 8));
         let fits = self.code.test(Test::LessEqual, after, end);
         let (slow, done) = (self.code.branch(fits), self.code.block());
-        self.code.store(context, 0, after);
+        self.code.store_fields(context, 0, &[after]);
         self.code.enter(done);
         self.code.current = slow;
         self.code.mark_cold();
-        let elsewhere = self.call_helper(helper!(runtime::allocate), &[context, words], NO_ROOM);
+        let elsewhere = self.call_helper(helper!(runtime::allocate(_, _)), &[context, words], NO_ROOM);
         self.code.set(start, elsewhere);
         self.code.enter(done);
         start.into()
@@ -72,7 +72,7 @@ impl Lower<'_> {
             }
         } else if self.facts.types.same(from, kind) {
             let words = self.code.multiply(items.length, Atom::count(kind.stride()));
-            self.code.call(helper!(list::move_words), &[to, items.address, words]);
+            self.code.call(helper!(list::move_words(_, _, _)), &[to, items.address, words]);
         } else {
             self.repeat(items.length, |this, index| {
                 let (source, target) =
@@ -148,7 +148,7 @@ impl Lower<'_> {
             let capacity = this.code.binary(Binary::Max, doubled, 8);
             let [used, room] = [old, capacity].map(|items| this.code.multiply(items, Atom::count(kind.stride())));
             let moved = this.call_helper(
-                helper!(list::relocate),
+                helper!(list::relocate(_, _, _, _)),
                 &[this.context(), buffer.address.into(), used, room],
                 NO_ROOM,
             );
@@ -178,41 +178,45 @@ impl Lower<'_> {
 
     /// A list that takes over these items, which nothing else may point to.
     pub(super) fn new_list(&mut self, container: Container, items: Slice, cell: Cell) -> Val {
-        let header = self.allocate(Atom::ONE, size_of::<List>() / 8);
-        self.code.store_all(header, &[items.address, items.length, items.length]);
+        let header = self.allocate(Atom::ONE, size_of::<List>().div_ceil(8));
+        self.code.store_fields(header, List::ITEMS, &[items.address, items.length, items.length]);
         self.log(|| Effect::Born(header));
         Val::Object(Object { container, cell, header })
     }
 
     /// The present length of a list, a set or a dict.
     pub(super) fn object_length(&mut self, object: Object) -> Atom {
-        let length = self.code.load(object.header, List::LENGTH);
+        let length = self.code.load_field(object.header, List::LENGTH);
         self.code.assume(length, 0, Arena::MAX_WORDS)
     }
 
     /// The items that a list has now.
     pub(super) fn list_items(&mut self, list: Object) -> Slice {
-        Slice { address: self.code.load(list.header, List::ITEMS), length: self.object_length(list) }
+        Slice { address: self.code.load_field(list.header, List::ITEMS), length: self.object_length(list) }
     }
 
     /// Lets `fill` add to the end of a list.
     pub(super) fn grow_list(&mut self, list: &Val, fill: impl FnOnce(&mut Self, Buffer) -> Step<()>) -> Step {
         let list = self.mutable(list)?;
-        let words = [List::ITEMS, List::LENGTH, List::CAPACITY].map(|word| self.code.load(list.header, word));
+        let words = [List::ITEMS, List::LENGTH, List::CAPACITY].map(|field| self.code.load_field(list.header, field));
         let buffer = self.buffer(words, list.cell);
         fill(self, buffer)?;
-        self.code.store_all(list.header, &[buffer.address, buffer.length, buffer.capacity].map(Atom::Var));
+        self.code.store_fields(
+            list.header,
+            List::ITEMS,
+            &[buffer.address, buffer.length, buffer.capacity].map(Atom::Var),
+        );
         Ok(Val::None)
     }
 
     /// Drops items from the front and the back of a list that has at least so many.
     pub(super) fn trim_list(&mut self, list: &Val, front: Atom, back: Atom) -> Step {
         let list = self.mutable(list)?;
-        let (items, capacity) = (self.list_items(list), self.code.load(list.header, List::CAPACITY));
+        let (items, capacity) = (self.list_items(list), self.code.load_field(list.header, List::CAPACITY));
         let start = self.item_address(items.address, front, &self.facts.types.content(list.cell));
         let rest = self.code.subtract(items.length, front);
         let words = [start, self.code.subtract(rest, back), self.code.subtract(capacity, front)];
-        self.code.store_all(list.header, &words);
+        self.code.store_fields(list.header, List::ITEMS, &words);
         Ok(Val::None)
     }
 }

@@ -168,7 +168,7 @@ impl Lower<'_> {
                 Ok((0..times).fold(Atom::ONE, |all, _| self.checked(Binary::Multiply, all, base)))
             }
             (Some(2), _) => self.shift_left(Atom::ONE, exponent),
-            _ => Ok(self.call_helper(helper!(pure numbers::power), &[base, exponent], FAILURE)),
+            _ => Ok(self.call_helper(helper!(pure numbers::power(_, _)), &[base, exponent], FAILURE)),
         }
     }
 

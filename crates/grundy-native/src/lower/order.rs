@@ -89,7 +89,10 @@ impl<'c> Lower<'c> {
                 if self.facts.has(Flag::Ordered, digest(self.watch.given.len())) {
                     let hashes = self.constants.keep_table(&universe.hashes());
                     order = self.code.op(Op::Scratch(8));
-                    self.code.call(helper!(masks::order), &[bits, hashes, i64::from(universe.is_grid()).into(), order]);
+                    self.code.call(
+                        helper!(masks::order(_, _, _, _)),
+                        &[bits, hashes, i64::from(universe.is_grid()).into(), order],
+                    );
                 }
                 self.watch.given.push(Given { bits, order });
                 Val::Object(Object { header: bits, ..set })

@@ -117,7 +117,8 @@ impl<'c> Lower<'c> {
     }
 
     fn outlined_body(&mut self, closure: &Closure, instance: &Instance) -> Step<()> {
-        let (floor, depth) = (self.code.load(self.context(), Context::STACK_FLOOR), self.code.op(Op::StackPointer));
+        let (floor, depth) =
+            (self.code.load_field(self.context(), Context::STACK_FLOOR), self.code.op(Op::StackPointer));
         self.require(Test::Below, floor, depth, "the calls go too deep for the stack")?;
         self.code.push(Inst::Poll(self.context(), 1));
         let (frame, inputs) = (self.code.op(Op::Frame), self.facts.types.content(instance.inputs));
@@ -216,7 +217,8 @@ impl<'c> Lower<'c> {
 
         let entry = self.code.var_from(0);
         if let ([Type::Int], [Val::Int(number)]) = (call.inputs.parts(), arguments) {
-            let [entries, span] = [0, 1].map(|word| self.code.load(self.context(), Memos::direct(call.number) + word));
+            let [entries, span] =
+                [0, 1].map(|field| self.code.load_field(self.context(), Memos::direct(call.number) + field));
             let is_small = self.code.test(Test::Below, *number, span);
             self.when(is_small, |this| {
                 let place = this.code.index(entries, *number, 8);
@@ -229,9 +231,9 @@ impl<'c> Lower<'c> {
             self.when(missing, |this| {
                 let found = if compute {
                     this.code.push(Inst::Invoke(call.number, call.frame));
-                    this.call_helper(helper!(memo::remember), &request, "the cache of a function is full")
+                    this.call_helper(helper!(memo::remember(_, _, _, _)), &request, "the cache of a function is full")
                 } else {
-                    this.code.call(helper!(memo::recall), &request)
+                    this.code.call(helper!(memo::recall(_, _, _, _)), &request)
                 };
                 this.code.set(entry, found);
             });

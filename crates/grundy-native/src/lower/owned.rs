@@ -34,6 +34,12 @@ impl Val {
         self.listed().filter(|items| items.class() == "tuple").unwrap_or(self)
     }
 
+    /// Whether it is a tuple of ints in registers.
+    fn is_flat(&self) -> bool {
+        matches!(self, Self::Packed(_))
+            || matches!(self, Self::Tuple(items) if items.iter().all(|item| matches!(item, Self::Int(_))))
+    }
+
     fn is_in_registers(&self) -> bool {
         matches!(self, Self::Tuple(_) | Self::Packed(_)) && !self.has_static()
     }
@@ -186,6 +192,7 @@ impl<'c> Lower<'c> {
             }
             (Builtin::List | Builtin::Copy, Val::Wrapped(Wrapper::List, _))
             | (Builtin::Dict | Builtin::Copy, Val::Wrapped(Wrapper::Entries(_), _)) => self.fresh(source.clone()),
+            (Builtin::Deepcopy, _) if source.listed().is_some_and(Val::is_flat) => self.fresh(source.clone()),
             (Builtin::List, _) if source.is_in_registers() && !self.facts.types.plan.in_memory => {
                 self.list_value(source.clone())
             }
@@ -216,6 +223,18 @@ impl<'c> Lower<'c> {
             _ => return Some(self.needs_address()),
         };
         Some(self.call_prelude("builtins_iter", &[Val::Tuple(items.into())]))
+    }
+
+    /// What is yielded. A list that is written out there needs no address, as it is most likely a position.
+    pub(super) fn yielded(&mut self, scope: &Scope<'_, 'c>, expr: &Expr) -> Step {
+        if !matches!(&expr.kind, ExprKind::List(items) if !items.is_empty()) || self.facts.types.plan.in_memory {
+            return self.expr(scope, expr);
+        }
+        let items = self.only_read(scope, expr)?;
+        if items.is_flat() {
+            return Ok(self.list_value(items));
+        }
+        self.at(expr.span, scope.in_prelude, |this| this.list_of(Container::List, &items))
     }
 
     /// `left + right`, where a list that is written out needs no address if the other has none.

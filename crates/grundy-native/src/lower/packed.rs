@@ -275,10 +275,10 @@ impl<'c> Lower<'c> {
     }
 
     pub(super) fn packed_sorted(&mut self, items: Packed) -> Packed {
-        self.rearranged(helper!(pure packed::sort), items)
+        self.rearranged(helper!(pure packed::sort(_, _, _)), items)
     }
 
     pub(super) fn packed_reversed(&mut self, items: Packed) -> Packed {
-        self.rearranged(helper!(pure packed::reverse), items)
+        self.rearranged(helper!(pure packed::reverse(_, _, _)), items)
     }
 }

@@ -59,7 +59,7 @@ impl Lower<'_> {
             ("_parse", [digits, radix]) => {
                 let (Slice { address, length }, radix) = (self.points(digits)?, self.integer(radix)?);
                 let failure = "a string is not plain digits, or an integer doesn't fit 64 bits";
-                Ok(Val::Int(self.call_helper(helper!(text::parse), &[address, length, radix], failure)))
+                Ok(Val::Int(self.call_helper(helper!(text::parse(_, _, _)), &[address, length, radix], failure)))
             }
             ("_integer" | "_decimal" | "_count_ones" | "_leading_zeros" | "_gcd" | "_modular_power", _) => {
                 let words = arguments.iter().map(|argument| self.integer(argument)).collect::<Step<Vec<_>>>()?;
@@ -75,10 +75,10 @@ impl Lower<'_> {
     fn integer_primitive(&mut self, name: &str, words: &[Atom]) -> Val {
         Val::Int(match name {
             "_gcd" => self.gcd(words[0], words[1]),
-            "_modular_power" => self.call_by_bits(helper!(pure numbers::modular_power), words),
+            "_modular_power" => self.call_by_bits(helper!(pure numbers::modular_power(_, _, _)), words),
             "_count_ones" => self.code.unary(Unary::CountOnes, words[0]),
             "_leading_zeros" => self.code.unary(Unary::LeadingZeros, words[0]),
-            "_decimal" => return Val::Str(self.receive(helper!(text::digits), &[words[0], 10.into()])),
+            "_decimal" => return Val::Str(self.receive(helper!(text::digits(_, _, _, _)), &[words[0], 10.into()])),
             _ => words[0],
         })
     }
@@ -102,7 +102,7 @@ impl Lower<'_> {
             this.code.set(common, found);
         });
         self.when(is_large, |this| {
-            let found = this.call_by_bits(helper!(pure numbers::gcd), &[a, b]);
+            let found = this.call_by_bits(helper!(pure numbers::gcd(_, _)), &[a, b]);
             this.code.set(common, found);
         });
         self.code.copy(common)
@@ -127,7 +127,10 @@ impl Lower<'_> {
                 self.mutable(list)?;
                 let (items, kind) = self.items_in_memory(list)?;
                 let [by_first] = more else {
-                    self.code.call(helper!(list::reverse), &[items.address, items.length, Atom::count(kind.stride())]);
+                    self.code.call(
+                        helper!(list::reverse(_, _, _)),
+                        &[items.address, items.length, Atom::count(kind.stride())],
+                    );
                     return Ok(Val::None);
                 };
                 let key = if by_first.integer() == Some(Atom::ONE) { kind.pair().0 } else { kind.clone() };
@@ -162,19 +165,19 @@ impl Lower<'_> {
             ("_add", [set, key]) => self.mutable(set).and_then(|set| self.add_key(set, key)).map(|()| Val::None),
             ("_remove", [table, Val::Int(entry)]) => self
                 .mutable(table)
-                .map(|table| Val::Int(self.code.call(helper!(table::remove), &[table.header, *entry]))),
+                .map(|table| Val::Int(self.code.call(helper!(table::remove(_, _)), &[table.header, *entry]))),
             ("_clear", [table]) => {
-                self.mutable(table).map(|table| Val::Int(self.code.call(helper!(table::clear), &[table.header])))
+                self.mutable(table).map(|table| Val::Int(self.code.call(helper!(table::clear(_)), &[table.header])))
             }
             (_, [set, Val::Int(number) | Val::Bool(number), others @ ..]) => {
                 let helper = match name {
-                    "_reserve" => helper!(set::reserve),
-                    "_tidy" => helper!(set::tidy),
-                    "_pop" => helper!(set::pop),
-                    "_merge" => helper!(set::merge),
-                    "_toggle" => helper!(set::toggle),
-                    "_take_over" => helper!(set::take_over),
-                    "_filter" => helper!(set::filter),
+                    "_reserve" => helper!(set::reserve(_, _, _, _)),
+                    "_tidy" => helper!(set::tidy(_, _, _, _)),
+                    "_pop" => helper!(set::pop(_, _, _, _)),
+                    "_merge" => helper!(set::merge(_, _, _, _, _)),
+                    "_toggle" => helper!(set::toggle(_, _, _, _, _)),
+                    "_take_over" => helper!(set::take_over(_, _, _, _, _)),
+                    "_filter" => helper!(set::filter(_, _, _, _, _, _)),
                     _ => unreachable!("the prelude names the unknown primitive {name}"),
                 };
                 self.change_set(helper, set, others, *number)
@@ -240,7 +243,7 @@ impl Lower<'_> {
         let foreign = self.constants.keep_foreign(Foreign { callee, arguments, result: layout });
         let (words, out) = (self.code.spill(&words), self.code.op(Op::Scratch(result.width())));
         let failure = "a library function raises an exception, or its result doesn't fit compiled code";
-        self.call_helper(helper!(foreign::call), &[self.context(), foreign, words, out], failure);
+        self.call_helper(helper!(foreign::call(_, _, _, _)), &[self.context(), foreign, words, out], failure);
         Ok(self.load(result, out, 0))
     }
 }

@@ -8,7 +8,7 @@ use crate::runtime::numbers;
 const LARGEST: i64 = 1 << 48;
 
 pub const HALF: Atom = Atom::Const(0.5_f64.to_bits() as i64);
-pub const FLOAT_POWER: Helper = helper!(pure numbers::float_power);
+pub const FLOAT_POWER: Helper = helper!(pure numbers::float_power(_, _));
 
 impl Lower<'_> {
     /// The int that a float was just made from, if that is known to lie between 0 and [`LARGEST`].

@@ -294,7 +294,7 @@ impl Lower<'_> {
         let (made, address, kind) = self.make_like(sequence, length, std::slice::from_ref(&from));
         let pattern = if self.facts.types.same(&from, &kind) { items } else { self.copy_of(items, &from, &kind) };
         let [total, count] = [length, items.length].map(|items| self.code.multiply(items, Atom::count(kind.stride())));
-        self.code.call(helper!(list::repeat), &[address, total, pattern.address, count]);
+        self.code.call(helper!(list::repeat(_, _, _, _)), &[address, total, pattern.address, count]);
         Ok(made)
     }
 
@@ -365,7 +365,7 @@ impl Lower<'_> {
             return self.require(Test::Less, items.length, 2, "sorting values of mixed types is not compiled");
         }
         let arguments = [self.context(), items.address, items.length, Atom::count(kind.stride()), address(&layout)];
-        self.call_helper(helper!(list::sort), &arguments, super::memory::NO_ROOM);
+        self.call_helper(helper!(list::sort(_, _, _, _, _)), &arguments, super::memory::NO_ROOM);
         Ok(())
     }
 

@@ -15,7 +15,7 @@ use crate::runtime::{dict, set};
 impl<'c> Lower<'c> {
     pub(super) fn new_table(&mut self, container: Container) -> Object {
         let cell = self.new_cell(if container.is_set() { "set" } else { "dict" });
-        let header = self.call_helper(helper!(table::new), &[self.context()], NO_ROOM);
+        let header = self.call_helper(helper!(table::new(_)), &[self.context()], NO_ROOM);
         self.log(|| Effect::Born(header));
         Object { container, cell, header }
     }
@@ -111,7 +111,7 @@ impl<'c> Lower<'c> {
         self.log(|| Effect::Change(set.header));
         let kind = self.admit(set.cell, key)?;
         let [layout, words] = self.key_in_memory(key, &kind)?;
-        self.call_helper(helper!(set::add), &[self.context(), set.header, layout, words], NO_ROOM);
+        self.call_helper(helper!(set::add(_, _, _, _)), &[self.context(), set.header, layout, words], NO_ROOM);
         Ok(())
     }
 
@@ -119,7 +119,8 @@ impl<'c> Lower<'c> {
         self.log(|| Effect::Change(dict.header));
         let (key_kind, value_kind) = self.admit(dict.cell, &Val::pair(key.clone(), value.clone()))?.pair();
         let ([_, words], layout) = (self.key_in_memory(key, &key_kind)?, self.table_layout(dict));
-        let entry = self.call_helper(helper!(dict::insert), &[self.context(), dict.header, layout, words], NO_ROOM);
+        let entry =
+            self.call_helper(helper!(dict::insert(_, _, _, _)), &[self.context(), dict.header, layout, words], NO_ROOM);
         self.store(value, &value_kind, entry, Table::PREFIX + key_kind.width());
         Ok(())
     }
@@ -129,7 +130,8 @@ impl<'c> Lower<'c> {
         let key = &if key.is_packed() { self.realize(key)? } else { key.clone() };
         let (table, kind) = (self.table(table)?, self.type_of(key));
         let ([layout, words], own) = (self.key_in_memory(key, &kind)?, self.table_layout(table));
-        let lookup = if table.container.is_set() { helper!(set::lookup) } else { helper!(dict::lookup) };
+        let lookup =
+            if table.container.is_set() { helper!(set::lookup(_, _, _, _)) } else { helper!(dict::lookup(_, _, _, _)) };
         Ok(self.code.call(lookup, &[table.header, own, layout, words]))
     }
 

@@ -44,12 +44,13 @@ impl Lower<'_> {
     /// Where the next record goes, with room after it.
     fn begin_record(&mut self) -> Atom {
         self.log(|| Effect::Emit);
-        let [cursor, limit] = [Context::CURSOR, Context::LIMIT].map(|word| self.code.load(self.context(), word));
+        let [cursor, limit] =
+            [Context::CURSOR, Context::LIMIT].map(|field| self.code.load_field(self.context(), field));
         let (start, is_full) = (self.code.var_from(cursor), self.code.test(Test::LessEqual, limit, cursor));
         self.when(is_full, |this| {
             this.code.mark_cold();
-            this.call_helper(helper!(keys::make_room), &[this.context()], FULL);
-            let moved = this.code.load(this.context(), Context::CURSOR);
+            this.call_helper(helper!(keys::make_room(_)), &[this.context()], FULL);
+            let moved = this.code.load_field(this.context(), Context::CURSOR);
             this.code.set(start, moved);
         });
         start.into()
@@ -60,12 +61,12 @@ impl Lower<'_> {
         let (start, header) = (self.begin_record(), (content.len() as u64) << record::SHIFT | tag);
         self.code.store_all(start, &[&[Atom::Const(header as i64)], content].concat());
         let end = self.code.add(start, Atom::count(8 + 8 * content.len()));
-        self.code.store(self.context(), Context::CURSOR, end);
+        self.code.store_fields(self.context(), Context::CURSOR, &[end]);
     }
 
     /// Makes the latest record, which has this many bytes, the last part of its option.
     pub(super) fn end_option(&mut self, size: Atom) {
-        let cursor = self.code.load(self.context(), Context::CURSOR);
+        let cursor = self.code.load_field(self.context(), Context::CURSOR);
         let start = self.code.subtract(cursor, size);
         let header = self.code.load(start, 0);
         let header = self.code.binary(Binary::Xor, header, (record::PART ^ record::LAST_PART) as i64);
@@ -87,7 +88,7 @@ impl Lower<'_> {
         let tag = if last { record::LAST_PART } else { record::PART };
         let header = self.code.index(tag as i64 - (1 << record::SHIFT), size, 1 << (record::SHIFT - 3));
         self.code.store(start, 0, header);
-        self.code.store(self.context(), Context::CURSOR, end);
+        self.code.store_fields(self.context(), Context::CURSOR, &[end]);
         Ok(size)
     }
 
@@ -104,14 +105,22 @@ impl Lower<'_> {
             _ => None,
         };
         if let Some(Slice { address, length }) = integers {
-            return Ok(self.call_helper(helper!(keys::put_ints), &[self.context(), last, address, length], FULL));
+            return Ok(self.call_helper(
+                helper!(keys::put_ints(_, _, _, _)),
+                &[self.context(), last, address, length],
+                FULL,
+            ));
         }
         // The runtime reads masks in memory unseen.
         if self.facts.types.has_boxed_mask(&kind) {
             self.log(|| Effect::Change(Atom::ZERO));
         }
         let (layout, words) = (self.compact_layout(&kind), self.code.spill(&words));
-        let size = self.call_helper(helper!(keys::put_value), &[self.context(), last, address(&layout), words], FULL);
+        let size = self.call_helper(
+            helper!(keys::put_value(_, _, _, _)),
+            &[self.context(), last, address(&layout), words],
+            FULL,
+        );
         self.require(Test::NotEqual, size, 0, NARROW).map(|()| size)
     }
 
@@ -157,15 +166,23 @@ impl Lower<'_> {
         match self.facts.types.plan.alphabet.filter(|_| is_text) {
             Some(alphabet) => {
                 let alphabet = self.constants.keep_alphabet(alphabet);
-                self.put_by(helper!(keys::append_text), at, &[word, length, alphabet])
+                self.put_by(helper!(keys::append_text(_, _, _, _)), at, &[word, length, alphabet])
             }
-            None => self.put_by(helper!(keys::append_tuple), at, &[word, length, self.digit_width(false).into()]),
+            None => self.put_by(
+                helper!(keys::append_tuple(_, _, _, _)),
+                at,
+                &[word, length, self.digit_width(false).into()],
+            ),
         }
     }
 
     fn put_mask(&mut self, at: Place, bits: Atom) -> Place {
         if self.universe().is_grid() {
-            return self.put_by(helper!(keys::append_cells), at, &[bits, i64::from(self.universe().columns).into()]);
+            return self.put_by(
+                helper!(keys::append_cells(_, _, _)),
+                at,
+                &[bits, i64::from(self.universe().columns).into()],
+            );
         }
         let count = self.bytes_of(bits);
         let mark = self.code.add(count, i64::from(key::MASK) - 1);
@@ -193,7 +210,9 @@ impl Lower<'_> {
                 })?;
                 Place { base: self.integer(&end)?, offset: 0 }
             }
-            letter => self.point_at(letter, 0).map(|point| self.put_by(helper!(keys::append_letter), at, &[point]))?,
+            letter => {
+                self.point_at(letter, 0).map(|point| self.put_by(helper!(keys::append_letter(_, _)), at, &[point]))?
+            }
         })
     }
 }

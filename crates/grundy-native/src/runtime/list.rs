@@ -5,7 +5,7 @@ use std::cmp::Ordering;
 use super::view::Ref;
 use super::{Context, Form, Layout, address, status, words, words_mut};
 
-/// The header of a list or a deque. Compiled code reads and writes it as three words.
+/// The header of a list or a deque. Compiled code reads and writes it as three fields.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct List {

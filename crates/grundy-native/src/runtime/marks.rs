@@ -95,13 +95,13 @@ pub struct Marks {
 }
 
 impl Marks {
-    // Where compiled code finds the fields, in words.
+    // Where compiled code finds three fields, and then three words.
     pub const CELLS: usize = 0;
     pub const STAMPS: usize = 1;
     pub const LIMIT: usize = 2;
-    pub const STAMP: usize = 3;
-    pub const SMALL: usize = 4;
-    pub const LARGE_VALUE: usize = 5;
+    pub const STAMP: usize = std::mem::offset_of!(Self, stamp) / 8;
+    pub const SMALL: usize = std::mem::offset_of!(Self, small) / 8;
+    pub const LARGE_VALUE: usize = std::mem::offset_of!(Self, large_value) / 8;
 
     pub fn new(sites: usize, cells: usize, fold: Fold, budget: &Budget) -> Self {
         Self {
@@ -212,14 +212,9 @@ impl Marks {
                 part => (parts[kept], kept) = (part, kept + 1),
             }
         }
-        let moving = &parts[..kept];
-        // Two parts that pass each other give the same pairs again, the other way round.
-        if let [[a, slope], [b, opposite]] = *moving
-            && slope == -opposite
-            && (b - a) % slope == 0
-            && (b - a) / slope >= count as i64
-        {
-            count = count.min(((b - a) / slope / 2) as usize).max(1);
+        let moving = &mut parts[..kept];
+        if let Some(turn) = mirror_round(moving).filter(|&turn| turn >= count as i64) {
+            count = count.min(turn as usize / 2).max(1);
         }
         let run = |part: [i64; 2]| Run {
             low: at(part, 1).min(at(part, count)),
@@ -238,8 +233,9 @@ impl Marks {
             }
             [only] if !has_holes => self.mark_each(run(only).values(cells).map(|value| value ^ base)),
             [a, b] if !has_holes && a[1] == -b[1] => self.mark_pairs(cells, run(a), run(b), base),
-            [a, b] if !has_holes => self
-                .mark_each((1..count + 1).map(|round| base ^ cells[at(a, round)].into() ^ cells[at(b, round)].into())),
+            [a, b] if !has_holes => self.mark_sums(cells, [a, b], base, count),
+            [a, b, c] if !has_holes => self.mark_sums(cells, [a, b, c], base, count),
+            [a, b, c, d] if !has_holes => self.mark_sums(cells, [a, b, c, d], base, count),
             _ => {
                 let limit = self.limit as u32;
                 self.mark_each((1..count + 1).filter_map(|round| {
@@ -254,6 +250,20 @@ impl Marks {
                 }))
             }
         }
+    }
+
+    /// Marks the sums of a few parts without holes.
+    fn mark_sums<T: Cell, const PARTS: usize>(
+        &mut self,
+        cells: &[T],
+        parts: [[i64; 2]; PARTS],
+        base: u32,
+        count: usize,
+    ) -> Option<()> {
+        let total = move |round: usize| {
+            parts.iter().fold(base, |total, [cell, slope]| total ^ cells[(cell + slope * round as i64) as usize].into())
+        };
+        self.mark_each((1..count + 1).map(total))
     }
 
     /// Marks a run by a set of values that has been kept, if there is one.
@@ -293,6 +303,18 @@ impl Marks {
         }
         self.columns.iter_mut().map(|(columns, _)| columns).find(|columns| columns.stride == stride)
     }
+}
+
+/// Where parts pass each other in pairs, later rounds give the same sums again. This is the round that repeats round 0.
+fn mirror_round(parts: &mut [[i64; 2]]) -> Option<i64> {
+    if parts.is_empty() || parts.len() % 2 == 1 {
+        return None;
+    }
+    parts.sort_unstable_by_key(|&[cell, slope]| (slope < 0, slope.abs(), cell));
+    let (rising, falling) = parts.split_at(parts.len() / 2);
+    let turn = (falling[0][0] - rising[0][0]) / rising[0][1];
+    let mirror = |&[cell, slope]: &[i64; 2]| Some([cell.checked_add(slope.checked_mul(turn)?)?, -slope]);
+    rising.iter().zip(falling).all(|(part, other)| mirror(part) == Some(*other)).then_some(turn)
 }
 
 /// Marks `count` options that follow one with this `base` and with `length` cells, each with its slope.

@@ -84,7 +84,7 @@ pub extern "C" fn order(mask: u64, hashes: &[u64; 64], is_grid: u64, out: &mut [
 }
 
 /// `grundy.components`, as the address of the masks.
-pub extern "C" fn components(context: &mut Context, length: &mut usize, cells: u64, columns: u64) -> i64 {
+pub extern "C" fn components(context: &mut Context, length: &mut u64, cells: u64, columns: u64) -> i64 {
     helpers::word_components(cells, columns).map_or(FAILED, |regions| context.give(regions.iter().copied(), length))
 }
 

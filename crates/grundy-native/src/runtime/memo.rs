@@ -51,9 +51,9 @@ impl Memos {
         Self { each: [Memo::NEW; Self::COUNT], arena: Arena::new(bytes), full: false }
     }
 
-    /// Where in the context compiled code finds a memo's `direct`, and after it `span`, in words.
+    /// Where in the context compiled code finds a memo's `direct`, and after it `span`, in fields.
     pub fn direct(number: usize) -> usize {
-        (std::mem::offset_of!(Context, memos) + number * size_of::<Memo>()) / 8
+        (std::mem::offset_of!(Context, memos) + number * size_of::<Memo>()) / crate::ir::FIELD
     }
 
     /// Starts afresh if there is no room. Call it only between positions.

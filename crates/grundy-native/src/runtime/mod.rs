@@ -33,6 +33,8 @@ use grundy_core::{Budget, Options, Work};
 use grundy_script::Interpreter;
 pub use layout::{Equality, Form, Layout, Tag};
 
+use crate::ir::FIELD;
+
 /// What a helper returns when compiled code must give up.
 pub const FAILED: i64 = i64::MIN;
 
@@ -44,9 +46,6 @@ const STEP_WORK: u64 = 2;
 
 /// Steps are charged to the budget in batches of this many.
 const BATCH: u64 = 10_000;
-
-/// Stack that compiled recursion leaves free, for its last frame and the helpers that this calls.
-const STACK_MARGIN: usize = 512 << 10;
 
 /// The state of compiled code, which knows its address.
 #[repr(C)]
@@ -74,16 +73,16 @@ pub struct Context {
 }
 
 impl Context {
-    /// Where compiled code finds `stop`, in words.
-    pub const STOP: usize = std::mem::offset_of!(Self, stop) / 8;
+    /// Where compiled code finds `stop`, in fields.
+    pub const STOP: usize = std::mem::offset_of!(Self, stop) / FIELD;
     /// Where compiled code finds `steps_left`, in words.
     pub const STEPS_LEFT: usize = std::mem::offset_of!(Self, steps_left) / 8;
-    /// Where compiled code finds `stack_floor`, in words.
-    pub const STACK_FLOOR: usize = std::mem::offset_of!(Self, stack_floor) / 8;
-    /// Where compiled code finds `cursor`, in words.
-    pub const CURSOR: usize = std::mem::offset_of!(Self, cursor) / 8;
-    /// Where compiled code finds `limit`, in words.
-    pub const LIMIT: usize = std::mem::offset_of!(Self, limit) / 8;
+    /// Where compiled code finds `stack_floor`, in fields.
+    pub const STACK_FLOOR: usize = std::mem::offset_of!(Self, stack_floor) / FIELD;
+    /// Where compiled code finds `cursor`, in fields.
+    pub const CURSOR: usize = std::mem::offset_of!(Self, cursor) / FIELD;
+    /// Where compiled code finds `limit`, in fields.
+    pub const LIMIT: usize = std::mem::offset_of!(Self, limit) / FIELD;
 
     pub fn new(budget: &Budget) -> Self {
         let share = budget.memory_left() / 8;
@@ -132,21 +131,15 @@ impl Context {
         self.steps_left = self.steps;
     }
 
-    /// Lets compiled functions recurse as far as this thread's stack allows.
-    pub fn measure_stack(&mut self) {
-        let here = std::ptr::from_ref(&self).addr();
-        self.stack_floor = here - stacker::remaining_stack().unwrap_or(0).min(here) + STACK_MARGIN;
-    }
-
     fn is_stopped(&self) -> bool {
         // SAFETY: helpers run only between `begin` and the end of its run, while the budget lives.
         unsafe { (*self.stop).load(Relaxed) != 0 }
     }
 
     /// A copy of `words` in the arena, with its length in `length`.
-    fn give(&mut self, words: impl IntoIterator<Item = u64, IntoIter: ExactSizeIterator>, length: &mut usize) -> i64 {
+    fn give(&mut self, words: impl IntoIterator<Item = u64, IntoIter: ExactSizeIterator>, length: &mut u64) -> i64 {
         let words = words.into_iter();
-        *length = words.len();
+        *length = words.len() as u64;
         address(self.arena.collect(words))
     }
 }

@@ -71,12 +71,12 @@ pub extern "C" fn is_prime(number: i64) -> i64 {
 }
 
 /// The helpers that give a list put its length in `length`, and return the address of its items.
-pub extern "C" fn divisors(context: &mut Context, length: &mut usize, number: i64) -> i64 {
+pub extern "C" fn divisors(context: &mut Context, length: &mut u64, number: i64) -> i64 {
     count_factoring(context, number);
     u64::try_from(number).map_or(FAILED, |number| context.give(helpers::divisors(number), length))
 }
 
-pub extern "C" fn prime_factors(context: &mut Context, length: &mut usize, number: i64) -> i64 {
+pub extern "C" fn prime_factors(context: &mut Context, length: &mut u64, number: i64) -> i64 {
     count_factoring(context, number);
     context.give(helpers::prime_factors(number.max(0) as u64), length)
 }
@@ -87,7 +87,7 @@ fn count_factoring(context: &mut Context, number: i64) {
     context.steps_left = context.steps_left.saturating_sub(root.min(1000) + 4 * root.isqrt());
 }
 
-pub extern "C" fn components(context: &mut Context, length: &mut usize, board: i64, width: i64) -> i64 {
+pub extern "C" fn components(context: &mut Context, length: &mut u64, board: i64, width: i64) -> i64 {
     let regions = u64::try_from(board).ok().and_then(|board| helpers::word_components(board, width as u64));
     regions.map_or(FAILED, |regions| context.give(regions.iter().copied(), length))
 }
@@ -96,4 +96,10 @@ pub extern "C" fn components(context: &mut Context, length: &mut usize, board: i
 pub extern "C" fn symmetric(board: i64, width: i64) -> i64 {
     let image = u64::try_from(board).ok().and_then(|board| helpers::word_symmetric(board, width as u64));
     image.map_or(FAILED, |image| image as i64)
+}
+
+/// Whether a product overflows, for machines that don't tell.
+#[cfg(target_family = "wasm")]
+pub extern "C" fn product_overflows(a: i64, b: i64) -> i64 {
+    a.checked_mul(b).is_none().into()
 }

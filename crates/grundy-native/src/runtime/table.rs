@@ -13,7 +13,7 @@ pub struct Table {
     /// How many entries there are to look through.
     pub extent: usize,
     /// Changes whenever a key comes or goes.
-    pub version: u64,
+    pub version: usize,
     /// In a set, how many entries aren't empty. In a dict, how many there is room for.
     pub fill: usize,
     /// In a dict, twice `fill` words, each 0 or one more than the number of an entry.
@@ -31,7 +31,7 @@ pub struct Entry<'a> {
 }
 
 impl Table {
-    // Where compiled code finds the fields, in words.
+    // Where compiled code finds the fields.
     pub const ENTRIES: usize = 0;
     pub const EXTENT: usize = 2;
     pub const VERSION: usize = 3;

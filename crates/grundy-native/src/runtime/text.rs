@@ -17,7 +17,7 @@ pub fn with_text<T>(points: &[u64], read: impl FnOnce(&str) -> T) -> T {
 }
 
 /// `str`, `bin`, `oct` or `hex` of an integer, as `radix` is 10, 2, 8 or 16.
-pub extern "C" fn digits(context: &mut Context, length: &mut usize, number: i64, radix: u64) -> i64 {
+pub extern "C" fn digits(context: &mut Context, length: &mut u64, number: i64, radix: u64) -> i64 {
     let (mut text, mut start) = ([0_u8; 67], 67);
     let mut put = |byte| {
         start -= 1;

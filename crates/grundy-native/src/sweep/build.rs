@@ -202,15 +202,15 @@ fn allocates(inst: &Inst, context: Atom) -> bool {
 
 /// Empties the arena once the cells since the last time have taken a few pages of it.
 fn reclaim(code: &mut Builder, context: Atom, start: Var) {
-    let next = code.load(context, 0);
+    let next = code.load_field(context, 0);
     let used = code.subtract(next, start);
     let is_little = code.test(Test::Below, used, 8 << 10);
     let (much, after) = (code.branch(is_little), code.block());
     code.end(Exit::Jump(after));
     code.current = much;
     code.mark_cold();
-    code.call(helper!(runtime::next_position), &[context]);
-    let emptied = code.load(context, 0);
+    code.call(helper!(runtime::next_position(_)), &[context]);
+    let emptied = code.load_field(context, 0);
     code.set(start, emptied);
     code.enter(after);
 }

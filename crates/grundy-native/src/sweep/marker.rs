@@ -64,7 +64,8 @@ fn leave_if(code: &mut Builder, test: Atom, target: BlockId) {
 impl Marker {
     pub(super) fn new(code: &mut Builder, sweep: &Sweep, variant: Variant, descend: Option<(BlockId, Var)>) -> Self {
         let (body, fold, marks) = (&sweep.body, sweep.task.fold, Atom::address(sweep.marks.address()));
-        let [cells, stamps, limit] = [Marks::CELLS, Marks::STAMPS, Marks::LIMIT].map(|word| code.load(marks, word));
+        let [cells, stamps, limit] =
+            [Marks::CELLS, Marks::STAMPS, Marks::LIMIT].map(|field| code.load_field(marks, field));
         let limit = match fold {
             Fold::Score => Atom::Const(variant.coding.ceiling as i64),
             _ if variant.small => 64.into(),
@@ -181,8 +182,10 @@ impl Marker {
             }
             Inst::MarkRun { site, base, count, parts } => {
                 let (words, length) = (code.spill(parts.as_flattened()), Atom::count(parts.len()));
-                let status =
-                    code.call(helper!(marks::run), &[self.marks, Atom::count(site), base, count, words, length]);
+                let status = code.call(
+                    helper!(marks::run(_, _, _, _, _, _)),
+                    &[self.marks, Atom::count(site), base, count, words, length],
+                );
                 let is_marked = code.not(status);
                 self.guard(code, is_marked, Reason::IRREGULAR);
                 if self.is_eager {
@@ -256,7 +259,7 @@ impl Marker {
                 let unseen = code.binary(Binary::Xor, seen, -1);
                 code.unary(Unary::TrailingZeros, unseen)
             }
-            Fold::Mex if self.has_runs => code.call(helper!(marks::mex), &[self.marks]),
+            Fold::Mex if self.has_runs => code.call(helper!(marks::mex(_)), &[self.marks]),
             Fold::Mex => self.first_unstamped(code),
         }
     }

@@ -12,8 +12,6 @@ mod scout;
 mod slopes;
 mod stretch;
 
-use std::time::Instant;
-
 use grundy_core::{Budget, Coding, DenseTable, Entry, Fold, Links, Work};
 use grundy_script::Interpreter;
 
@@ -147,7 +145,11 @@ impl Sweep {
         let Some(limit) = marks.make_room(largest, budget) else { return Some(Err(Reason::IRREGULAR)) };
         let (bytes, holes) = (table.cells_mut().bytes() as u8, table.has_marks() || self.offers_win);
         let lenient = table.is_lenient && self.task.order == Order::Sweep;
-        self.make_code(Some(Variant { bytes, coding: table.coding(), holes, lenient, small: limit <= 64 }), tally)?;
+        self.make_code(
+            Some(Variant { bytes, coding: table.coding(), holes, lenient, small: limit <= 64 }),
+            budget,
+            tally,
+        )?;
         self.marks.get().begin(table, BATCH, budget);
         Some(if self.task.order == Order::Sweep {
             self.sweep(table, interpreter, budget)
@@ -156,11 +158,11 @@ impl Sweep {
         })
     }
 
-    fn make_code(&mut self, variant: Option<Variant>, tally: &mut Tally) -> Option<()> {
+    fn make_code(&mut self, variant: Option<Variant>, budget: &Budget, tally: &mut Tally) -> Option<()> {
         if self.code.as_ref().is_none_or(|code| code.0 != variant) {
-            let (began, whole) = (Instant::now(), build::whole(self, variant));
+            let (began, whole) = (budget.elapsed(), build::whole(self, variant));
             self.code = Some((variant, MachineCode::new(&whole, &self.program.lowered.others).ok()?));
-            tally.compile_time += began.elapsed();
+            tally.compile_time += budget.elapsed() - began;
         }
         Some(())
     }
@@ -207,7 +209,7 @@ impl Sweep {
     /// Lists the moves of a batch of cells.
     #[expect(unsafe_code, reason = "compiled code writes the moves")]
     pub fn link(&mut self, links: &mut Links, interpreter: &Interpreter, budget: &Budget, tally: &mut Tally) -> Run {
-        self.make_code(None, tally)?;
+        self.make_code(None, budget, tally)?;
         let (first, start) = (links.next, word(links.moves.as_mut_ptr()));
         if first >= self.task.region.cells().min(links.end) {
             return Some(Ok(()));

@@ -145,11 +145,11 @@ fn boxes_of_every_shape_agree_with_the_naive_solver() {
                 let verdict = solver.verdict_of(std::slice::from_ref(position), want).unwrap();
                 let place = format!("{text}at {}", key::unpack(position));
                 match convention {
-                    4 => assert_eq!(verdict.score, scores[state], "{place}"),
-                    _ => assert_eq!(verdict.outcome, outcomes[state], "{place}"),
+                    4 => assert_eq!(verdict.score(), scores[state], "{place}"),
+                    _ => assert_eq!(verdict.outcome(), outcomes[state], "{place}"),
                 }
                 if want == Want::Value {
-                    assert_eq!(verdict.grundy.map(|value| value.0), values[state].flatten(), "{place}");
+                    assert_eq!(verdict.grundy(), values[state].flatten(), "{place}");
                 }
             }
         }
@@ -233,7 +233,7 @@ fn a_box_shared_between_threads_has_the_plain_values() {
             let mut solver = Solver::new(file.open(&[], &budget).unwrap(), &budget);
             for state in [0].into_iter().chain((0..500).map(|_| random.usize(..values.len()))) {
                 let input = key::unpack(&graph.states[state].0);
-                let value = solver.verdict(&input, Want::Value).unwrap().grundy.map(|value| value.0);
+                let value = solver.verdict(&input, Want::Value).unwrap().grundy();
                 assert_eq!(value, values[state].flatten(), "{moves} at {input}");
             }
         }

@@ -4,6 +4,7 @@ mod calculation;
 mod functions;
 mod machine;
 mod parse;
+mod reading;
 mod scan;
 
 use std::collections::BTreeMap;

@@ -2,7 +2,7 @@
 
 use grundy_core::{Flow, Outcome, Result};
 
-use super::{Aim, Guess, Pattern, Seen, WELL_PROBED, sequence_fits};
+use super::{Aim, Guess, MOST_SYNTHESISED, Pattern, Seen, WELL_PROBED, sequence_fits};
 use crate::fit::Fit;
 use crate::formula::{Evaluator, Expr, Formula, Quantity, Tally, WINS_AT_ONCE};
 use crate::sequence::{self, Terms, periodic};
@@ -62,17 +62,12 @@ impl Guess<'_> {
                 let mut found = self.prove_period(quantity, shown, heaps)?;
                 for effort in [Effort::Glance].into_iter().chain((effort > Effort::Glance).then_some(effort)) {
                     found = found || {
-                        let mut fits = sequence_fits(&terms[..shown], effort, &self.hints, self.budget)?;
-                        // An automaton often hides a rule that can be said in words.
-                        let is_machine = |fit: &Fit| matches!(fit.tally, Some(Tally::Automaton(_)));
-                        if effort == Effort::Glance
-                            && self.aim == Aim::default()
-                            && fits.first().is_some_and(is_machine)
-                        {
-                            fits = sequence_fits(&terms[..shown], Effort::Modest, &self.hints, self.budget)?;
-                        }
+                        let fits = sequence_fits(&terms[..shown], effort, &self.hints, self.budget)?;
                         self.accept_any(fits, quantity, shown, heaps)?
                     };
+                }
+                if found && self.aim == Aim::default() {
+                    self.reword(quantity, heaps)?;
                 }
                 if !found && (last || length >= 1 << 12) && !followed.contains(&quantity) {
                     followed.push(quantity);
@@ -89,6 +84,19 @@ impl Guess<'_> {
             }
         }
         self.budget.check()
+    }
+
+    /// An automaton often hides a rule that can be said in words, which the table that has confirmed it may show.
+    fn reword(&mut self, quantity: Quantity, heaps: &mut Heaps) -> Flow {
+        let formula = self.findings.pattern.as_ref().map(|pattern| &pattern.formula);
+        let machine = formula.filter(|formula| matches!(formula.tally, Some(Tally::Automaton(_))));
+        let (Some(cost), Some(terms)) = (machine.map(|formula| formula.body.cost()), heaps.terms(quantity)) else {
+            return Ok(());
+        };
+        let shown = (terms.len() / 2).min(MOST_SYNTHESISED);
+        let mut fits = sequence_fits(&terms[..shown], Effort::Modest, &self.hints, self.budget)?;
+        fits.retain(|fit| fit.body.cost() < cost);
+        self.accept_any(fits, quantity, shown, heaps).map(drop)
     }
 
     /// The values of a quantity, if a formula for them would be of use.
@@ -170,7 +178,10 @@ impl Guess<'_> {
     fn agrees_below(&mut self, end: usize, formula: &Formula, heaps: &Heaps) -> bool {
         let Some(terms) = heaps.terms(formula.quantity) else { return false };
         let miss = first_miss(formula, &terms[..end.min(terms.len())]);
-        miss.map(|heap| self.refute(formula, heap.into())).is_none()
+        if let Some(heap) = miss {
+            self.refute(formula, heap.into());
+        }
+        miss.is_none()
     }
 
     /// The pattern with its evidence, if it holds on the table as that has grown since.

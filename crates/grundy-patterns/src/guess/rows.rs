@@ -164,6 +164,9 @@ impl Guess<'_> {
             let value = row.found.value(formula.quantity).map(i128::from);
             value.is_none() || evaluator.value(&formula.body, &row.arguments).ok() != value
         });
-        miss.map(|row| self.refute(formula, row.input.clone())).is_none()
+        if let Some(row) = miss {
+            self.refute(formula, row.input.clone());
+        }
+        miss.is_none()
     }
 }

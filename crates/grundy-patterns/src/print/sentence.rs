@@ -2,7 +2,9 @@
 
 use super::Dialect;
 use super::expression::Writer;
-use crate::formula::{Aggregate, Application, Expr, Formula, List, Nest, Op, Operand, Quantity, Routine, Unary};
+use crate::formula::{
+    Aggregate, Application, Expansion, Expr, Formula, List, Nest, Op, Operand, Quantity, Routine, Unary,
+};
 
 /// The longest sentence that is easier to read than the formula.
 const LONGEST: usize = 260;
@@ -47,6 +49,10 @@ impl Words {
         let (op, a, b) = match test {
             Expr::Binary(op, a, b) if op.is_test() => (*op, &**a, &**b),
             Expr::Unary(Unary::IsPrime, a) => return Some(format!("{} is prime", self.int(a)?)),
+            Expr::Unary(Unary::Not, both) if let Expr::Binary(Op::And, a, b) = &**both => {
+                let either = (!(**a).clone()).with(Op::Or, !(**b).clone());
+                return Some(format!("({})", self.test(&either)?));
+            }
             _ if test.is_test() => return (!test.has_lists()).then(|| self.0.test(test)),
             _ => return self.test(&test.clone().with(Op::Unequal, 0)),
         };
@@ -80,6 +86,9 @@ impl Words {
                     if op == Op::Equal { "" } else { "not " }
                 ));
             }
+            (Op::Equal | Op::Unequal, Expr::Unary(Unary::LowBit, same), _) if **same == *b => {
+                return self.test(&b.clone().with(op, a.clone()));
+            }
             (Op::Equal, ..) => "is",
             (Op::Unequal, ..) => "is not",
             (Op::Less, ..) => "is less than",
@@ -97,6 +106,9 @@ impl Words {
             _ if !expr.has_lists() => self.0.int(expr),
             Expr::Fold(Aggregate::Len, list) if matches!(**list, List::Var(_)) => {
                 format!("the length of {}", self.list(list)?)
+            }
+            Expr::Fold(Aggregate::Len, list) if let List::Expand(Expansion::Digits(base), number) = &**list => {
+                format!("the number of digits of {} in base {base}", self.int(number)?)
             }
             Expr::Fold(aggregate, list) => format!("{} {}", fold_phrase(*aggregate), self.list(list)?),
             Expr::Count(list, value) => {

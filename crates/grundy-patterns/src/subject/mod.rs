@@ -16,7 +16,7 @@ mod sums;
 mod thresholds;
 
 use domain::Domain;
-pub use goals::Wish;
+pub use goals::{LONG, Wish};
 use grundy_core::schema::{Draw, Scale};
 use grundy_core::text::shortened;
 use grundy_core::{
@@ -261,13 +261,13 @@ impl Subject {
             return Ok(Some(Found { outcome, number: None }));
         }
         let verdict = self.solver.verdict(input, Want::Value)?;
-        let mut number = verdict.grundy.map(|grundy| grundy.0.into()).or(verdict.score);
-        if number.is_none() && self.adds_by_xor() && verdict.outcome == Outcome::Next {
+        let mut number = verdict.number();
+        if number.is_none() && self.adds_by_xor() && verdict.outcome() == Outcome::Next {
             let parts = self.solver.start(std::slice::from_ref(input))?;
             let wins = self.solver.moves(&parts, Side::Left)?.iter().any(|to| to.destination() == Destination::Win);
             number = wins.then_some(WINS_AT_ONCE);
         }
-        Ok(Some(Found { outcome: verdict.outcome, number: number.and_then(|number| number.try_into().ok()) }))
+        Ok(Some(Found { outcome: verdict.outcome(), number: number.and_then(|number| number.try_into().ok()) }))
     }
 
     /// Runs `work` with the solver under an allowance. `None` means that the allowance, or memory, ran out.

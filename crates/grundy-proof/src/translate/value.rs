@@ -106,13 +106,7 @@ pub struct Closure {
     pub is_cached: bool,
 }
 
-/// A value for each choice of `vars` that satisfies `guard`.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Case<T = Val> {
-    pub vars: Vec<Var>,
-    pub guard: Formula,
-    pub value: T,
-}
+pub type Case<T = Val> = crate::logic::Case<T>;
 
 /// What iterating over a value gives.
 #[derive(Clone)]

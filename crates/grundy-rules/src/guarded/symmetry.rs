@@ -4,7 +4,7 @@ use std::collections::{HashSet, VecDeque};
 
 use grundy_core::text::shortened;
 use grundy_core::{Budget, Error, Flow, Key, Literal, Options, Result, Rules, Shape, Side, Solver, Target};
-use grundy_core::{Verdict, Want, Warning, Work, key};
+use grundy_core::{Want, Warning, Work, Worth, key};
 
 use super::stage::Stage;
 use crate::interpreted::Interpreted;
@@ -23,7 +23,7 @@ pub(super) struct SymmetryCheck {
 }
 
 /// Two positions that are taken for one, and what each is worth.
-type Difference = [(Literal, Verdict); 2];
+type Difference = [(Literal, Worth); 2];
 
 fn has_multiset(rules: &Interpreted) -> bool {
     rules.sides[0].parameters.iter().any(|parameter| parameter.shape == Shape::Multiset)
@@ -130,7 +130,7 @@ fn difference(
             let mut valued =
                 |key: Key| solver.verdict_of(std::slice::from_ref(&key), Want::Value).map(|it| (key::unpack(&key), it));
             let pair = [valued(position)?, valued(image)?];
-            if differ(pair[0].1, pair[1].1) {
+            if differ(&pair[0].1, &pair[1].1) {
                 return Ok(Some(pair));
             }
         } else if seen.insert(position.clone()) {
@@ -148,18 +148,16 @@ fn difference(
     Ok(None)
 }
 
-fn differ(one: Verdict, other: Verdict) -> bool {
-    one.outcome != other.outcome
-        || one.score != other.score
-        || one.grundy.zip(other.grundy).is_some_and(|(a, b)| a != b)
+fn differ(one: &Worth, other: &Worth) -> bool {
+    one.outcome() != other.outcome() || one.number().zip(other.number()).is_some_and(|(a, b)| a != b)
 }
 
 fn described(pair: &Difference) -> String {
     let [one, other] = pair.each_ref().map(|(position, verdict)| {
-        let worth = match (verdict.score, verdict.grundy) {
-            (Some(score), _) => format!("the score {score}"),
-            (_, Some(grundy)) => format!("the Grundy value {grundy}"),
-            _ => format!("the outcome {}", verdict.outcome),
+        let worth = match verdict {
+            Worth::Score(score) => format!("the score {score}"),
+            Worth::Grundy(grundy) => format!("the Grundy value {grundy}"),
+            _ => format!("the outcome {verdict}"),
         };
         format!("{} has {worth}", shortened(position, 80))
     });

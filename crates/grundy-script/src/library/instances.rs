@@ -6,7 +6,8 @@ use smallvec::SmallVec;
 
 use super::call::{Call, given};
 use crate::ast::{CompareOp, Name};
-use crate::fault::{Eval, Exception, Fault, fault, suggestion};
+use crate::fault::{Eval, Exception, Fault, fault};
+use crate::spelling::suggestion;
 use crate::value::{CallableKind, Class, Descriptor, DescriptorKind, Instance, Root, Tuple, Value};
 use crate::vm::Arguments;
 use crate::{Builtin, Interpreter};

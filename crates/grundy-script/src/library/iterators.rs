@@ -33,7 +33,7 @@ impl Interpreter {
                 self.mapped(items, move |this, item| this.invoke(&function, &[item]))?
             }
             (Builtin::Map, [function, several @ ..]) if !several.is_empty() => {
-                self.starmap(function, &self.zip(several, false)?)?
+                self.invoke(&Value::Builtin(Builtin::Starmap), &[function.clone(), self.zip(several, false)?])?
             }
             (Builtin::Next, [items, default @ ..]) if default.len() < 2 => self.next(items, default.first())?,
             (Builtin::Reversed, [items]) => self.reversed(items)?,

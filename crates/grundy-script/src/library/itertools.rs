@@ -5,7 +5,6 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use super::call::{Call, given};
-use crate::ast::BinaryOp;
 use crate::fault::{Eval, fault};
 use crate::value::Value;
 use crate::vm::Iter;
@@ -14,27 +13,8 @@ use crate::{Builtin, Interpreter};
 impl Interpreter {
     pub(super) fn itertools(&self, builtin: Builtin, call: Call) -> Eval {
         match builtin {
-            Builtin::Chain => self.chain(&Value::tuple(call.unnamed()?.iter().cloned())),
-            Builtin::ChainFromIterable => self.chain(call.one()?),
-            Builtin::Count => {
-                let [start, step] = call.bind([], ["start", "step"])?.1;
-                let (mut next, step) =
-                    (start.cloned().unwrap_or(Value::Int(0)), step.cloned().unwrap_or(Value::Int(1)));
-                Ok(Value::iterator(move |this| {
-                    let after = this.binary(BinaryOp::Add, &next, &step)?;
-                    Ok(Some(std::mem::replace(&mut next, after)))
-                }))
-            }
             Builtin::Groupby => call.bind(["iterable"], ["key"]).and_then(|([items], [key])| self.groups(items, key)),
             Builtin::Islice => self.islice(call),
-            Builtin::Repeat => {
-                let ([item], [times]) = call.bind(["object"], ["times"])?;
-                Ok(Value::iterator_over(std::iter::repeat_n(
-                    item.clone(),
-                    times.map_or(Ok(usize::MAX), Value::to_count)?,
-                )))
-            }
-            Builtin::Starmap => call.exactly().and_then(|[function, rows]| self.starmap(function, rows)),
             Builtin::Tee => call
                 .bind(["iterable"], ["n"])
                 .and_then(|([items], [n])| self.tee(items, n.map_or(Ok(2), Value::to_count)?)),
@@ -58,24 +38,6 @@ impl Interpreter {
                 }
             }
             Ok(None)
-        }))
-    }
-
-    pub(super) fn starmap(&self, function: &Value, rows: &Value) -> Eval {
-        let function = function.clone();
-        self.mapped(rows, move |this, row| this.invoke(&function, &this.collect(&row)?))
-    }
-
-    fn chain(&self, iterables: &Value) -> Eval {
-        let (mut iterables, mut items) = (self.iterate(iterables)?, Iter::Done);
-        Ok(Value::iterator(move |this| {
-            loop {
-                if let Some(item) = items.next(this)? {
-                    return Ok(Some(item));
-                }
-                let Some(iterable) = iterables.next(this)? else { return Ok(None) };
-                items = this.iterate(&iterable)?;
-            }
         }))
     }
 

@@ -51,7 +51,12 @@ impl Interpreter {
                 Ok(Value::Exception(Exception::new(builtin, call.unnamed()?.to_vec())))
             }
             Module::Builtins if builtin.is_class() => self.construct(builtin, call),
-            Module::Bisect | Module::Functools | Module::Heapq | Module::Itertools | Module::Math
+            Module::Bisect
+            | Module::Functools
+            | Module::Heapq
+            | Module::Itertools
+            | Module::Math
+            | Module::Operator
                 if let Some(result) =
                     self.call_shared(builtin, Arguments { positional: call.positional, keywords: call.keywords }) =>
             {
@@ -63,7 +68,7 @@ impl Interpreter {
             Module::Functools => self.functools(builtin, call),
             Module::Collections | Module::Copy => self.collections(builtin, call),
             Module::Heapq => self.merge(call),
-            Module::Operator => self.operator(builtin, call),
+            Module::Operator => operator::operator(builtin, call),
             Module::Dataclasses => self.dataclasses(builtin, call),
             Module::Enum => self.enums(builtin, call),
             Module::Re => self.re(builtin, call),

@@ -18,7 +18,10 @@ static DEFINED: LazyLock<Vec<(Builtin, &str)>> = LazyLock::new(|| {
     let defined = |line: &'static str| {
         let (name, _) = line.strip_prefix("def ")?.split_once('(')?;
         let (module, member) = name.split_once('_')?;
-        Some((Module::named(module)?.functions().find(|builtin| builtin.name() == member)?, name))
+        let module = Module::named(module)?;
+        // A method of a builtin has a name such as `<chain.from_iterable>`.
+        let is_named = |builtin: &Builtin| builtin.name().trim_matches(['<', '>']).replace('.', "_") == member;
+        Some((Builtin::ALL.iter().copied().filter(|builtin| builtin.module() == module).find(is_named)?, name))
     };
     SHARED_LIBRARY.lines().filter_map(defined).collect()
 });

@@ -7,7 +7,7 @@ use super::scope::Lowering;
 use super::span_of;
 use crate::Module;
 use crate::ast::{Constant, Expr, ExprKind, Span, Stmt, StmtKind, Target, TargetKind, Variable};
-use crate::fault::suggestion;
+use crate::spelling::suggestion;
 
 /// The modules whose `import *` hides nothing that rule files have.
 const HARMLESS: &str = "array decimal io logging os pprint queue random threading time";

@@ -13,7 +13,7 @@ use crate::ast::{
     Capture, Constant, ExprKind, FunctionDef, Global, Name, Parameter, ParameterKind, Program, Slot, Span, Stmt,
     Storage, Variable,
 };
-use crate::fault::suggestion;
+use crate::spelling::suggestion;
 
 /// Python's builtins that rule files can't use.
 const REFUSED: &str =

@@ -7,9 +7,10 @@ use smallvec::SmallVec;
 use super::frame::Exit;
 use super::{Arguments, Code, Frame, Iter, Op, Operand, Register, Site};
 use crate::ast::{BinaryOp, Name};
-use crate::fault::{Eval, Fault, fault, suggestion};
+use crate::fault::{Eval, Fault, fault};
 use crate::library::is_shared;
 use crate::ops::{index_within, small_binary};
+use crate::spelling::suggestion;
 use crate::value::{DictKind, Entries, Function, Range, SharedCell, Table, Tuple, Value};
 use crate::{Interpreter, Module};
 

@@ -15,6 +15,9 @@ const SHORT: u64 = 24;
 /// How many items a longer loop takes.
 const DRAWS: usize = 8;
 
+/// How many values within a variable are looked at, to see whether it can change.
+const LOOKED_INTO: u32 = 500;
+
 /// The variables that one turn of a loop uses.
 #[derive(Default)]
 pub(crate) struct Turn {
@@ -28,6 +31,8 @@ pub(crate) struct Sampler {
     random: Rng,
     /// Items to take in place of random ones.
     wanted: Vec<i64>,
+    /// A long argument that is known not to change. Its options are long too, so even short loops skip unwanted items.
+    long: Option<Value>,
     has_skipped: bool,
     /// Whether something that was taken for a tuple or a frozenset may have changed.
     is_spoilt: bool,
@@ -35,11 +40,25 @@ pub(crate) struct Sampler {
 
 impl Sampler {
     pub fn new() -> RefCell<Self> {
-        RefCell::new(Self { random: Rng::with_seed(0), wanted: Vec::new(), has_skipped: false, is_spoilt: false })
+        RefCell::new(Self {
+            random: Rng::with_seed(0),
+            wanted: Vec::new(),
+            long: None,
+            has_skipped: false,
+            is_spoilt: false,
+        })
     }
 
     pub fn spoil(&mut self) {
         self.is_spoilt = true;
+    }
+
+    fn is_long(&self, value: &Value) -> bool {
+        match (&self.long, value) {
+            (Some(Value::List(long)), Value::List(value)) => Rc::ptr_eq(long, value),
+            (Some(Value::Tuple(long)), Value::Tuple(value)) => Rc::ptr_eq(long, value),
+            _ => false,
+        }
     }
 
     /// Some items of a long range: from all over it, and at every distance from either end.
@@ -106,7 +125,11 @@ impl Interpreter {
         budget: &Budget,
     ) -> Result<Value> {
         let (random, wanted) = (Rng::with_seed(seed), wanted.to_vec());
-        self.sampler.replace(Sampler { random, wanted, has_skipped: false, is_spoilt: false });
+        let is_long = |argument: &&Value| {
+            argument.length() > Some(LOOKED_INTO as usize) && is_immutable(argument, true, &mut { u32::MAX })
+        };
+        let long = arguments.iter().find(is_long).cloned();
+        self.sampler.replace(Sampler { random, wanted, long, has_skipped: false, is_spoilt: false });
         let sparse = match callee {
             Value::Function(function) if !function.definition().is_generator => function.code.sparse().map(|code| {
                 let (defaults, cells) = (function.defaults.clone().into(), function.cells.clone());
@@ -138,10 +161,13 @@ impl Interpreter {
 
     /// Makes a loop skip items if it can, and returns whether it does.
     pub(super) fn thin(&self, cursor: &mut Iter, turn: Option<&Turn>, registers: &[Value]) -> bool {
-        let (Iter::Range { next, step, left: left @ SHORT.. }, Some(turn)) = (&*cursor, turn) else { return false };
-        let skips = turn.reads.iter().all(|&slot| is_immutable(&registers[slot as usize], true, &mut 500));
+        let (Iter::Range { next, step, left }, Some(turn)) = (&*cursor, turn) else { return false };
+        let mut sampler = self.sampler.borrow_mut();
+        let is_fixed = |value: &Value| sampler.is_long(value) || is_immutable(value, true, &mut { LOOKED_INTO });
+        let is_aimed = sampler.long.is_some() && !sampler.wanted.is_empty();
+        let skips = (*left >= SHORT || is_aimed) && turn.reads.iter().all(|&slot| is_fixed(&registers[slot as usize]));
         if skips {
-            *cursor = Iter::Tuple(self.sampler.borrow_mut().draw(*next, *step, *left), 0);
+            *cursor = Iter::Tuple(sampler.draw(*next, *step, *left), 0);
         }
         skips
     }

@@ -24,6 +24,13 @@ const SWEPT: u128 = 200_000;
 /// How many borders between outcomes are sought among the largest cases.
 const BORDERS: u64 = 16;
 
+/// A phase has run dry after so many sums in a row that couldn't be made, or large cases that weren't new.
+const FAILED_SUMS: u32 = 20;
+const STALE_CASES: u32 = 100;
+
+/// The most listed cases that are remembered, so that a program isn't given them again.
+const REMEMBERED: usize = 100_000;
+
 /// In how many steps large cases grow to their full size.
 const STEPS: u32 = 12;
 
@@ -57,7 +64,7 @@ impl Phases<'_, '_> {
             if self.trials.claimant.runner().is_some() {
                 let Some(outcome) = self.trials.referee.outcome(&case)? else { return Ok(false) };
                 self.dealer.count(outcome);
-                self.seen.extend((self.seen.len() < 100_000).then(|| case.clone()));
+                self.seen.extend((self.seen.len() < REMEMBERED).then(|| case.clone()));
             }
             self.trials.offer(case)?;
         }
@@ -136,7 +143,7 @@ impl Phases<'_, '_> {
                 Some(case) => failures = self.try_dealt(case).map(|_| 0)?,
                 None => failures += 1,
             }
-            if failures > 20 || !self.goes_on(end) {
+            if failures > FAILED_SUMS || !self.goes_on(end) {
                 break;
             }
         }
@@ -198,7 +205,7 @@ impl Phases<'_, '_> {
             }
         }
         let (end, mut stale) = (self.end(LARGE), 0);
-        while stale < 100 && self.goes_on(end) {
+        while stale < STALE_CASES && self.goes_on(end) {
             // Most are short, so that many can be tried.
             let random = &mut self.dealer.draw.random;
             let (value, length) =

@@ -14,13 +14,13 @@ pub struct FormatArgs {
     /// The text of one test, with expressions in braces [default: the rule file's stdin(), or the arguments]
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     template: Option<String>,
-    /// The whole output when the mover wins
+    /// The whole output when the mover wins [default, where it is written: First]
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     wins: Option<String>,
-    /// The whole output when the mover loses
+    /// The whole output when the mover loses [default, where it is written: Second]
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     loses: Option<String>,
-    /// The whole output at a draw
+    /// The whole output at a draw [default, where it is written: Draw]
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     draws: Option<String>,
     /// The output, as a Python expression in the input's names and wins, grundy or score

@@ -146,7 +146,7 @@ fn binomial(from: u128, choose: u128, budget: &Budget) -> Result<BigUint> {
 }
 
 /// The values' coordinates in a basis of the space that they span by XOR, and its dimension.
-fn in_own_basis(values: impl Iterator<Item = u64>) -> (Vec<u64>, usize) {
+pub fn in_own_basis(values: impl Iterator<Item = u64>) -> (Vec<u64>, usize) {
     let mut basis = Vec::<u64>::new();
     let coordinates = values.map(|mut value| {
         let mut coordinate = 0;

@@ -5,6 +5,7 @@ mod listing;
 mod misere;
 mod numbers;
 mod report;
+mod subsets;
 
 use grundy_core::{Inputs, Want};
 
@@ -25,6 +26,8 @@ pub struct CountRequest {
     pub heaps: u64,
     /// Count sums that differ only in order once. With one heap, count only inputs whose items are sorted.
     pub unordered: bool,
+    /// Count every set of different inputs as one sum, the empty set too. It excludes `heaps`, `unordered` and `sum`.
+    pub subsets: bool,
     /// Give the counts modulo this.
     pub modulus: Option<u64>,
     /// A Python expression to add up over what the mover loses: in the input's parameter names, or
@@ -38,7 +41,16 @@ impl CountRequest {
     /// Counts the single inputs from 0 to the bounds `to`.
     pub fn new(to: impl IntoIterator<Item = i64>) -> Self {
         let to = to.into_iter().collect();
-        Self { from: Vec::new(), to, heaps: 1, unordered: false, modulus: None, sum: None, method: Method::Auto }
+        Self {
+            from: Vec::new(),
+            to,
+            heaps: 1,
+            unordered: false,
+            subsets: false,
+            modulus: None,
+            sum: None,
+            method: Method::Auto,
+        }
     }
 }
 
@@ -48,6 +60,9 @@ impl Game {
         if request.heaps == 0 || request.modulus == Some(0) {
             return Err(Error::input("the number of heaps and the modulus must be at least 1"));
         }
+        if request.subsets && (request.heaps != 1 || request.unordered || request.sum.is_some()) {
+            return Err(Error::input("`--subsets` can't be used with `--heaps`, `--unordered` or `--sum`"));
+        }
         let mut engine = Engine::open(self, request.method, budget)?;
         let inputs = engine.inputs(&request.from, &request.to)?;
         let whole_sum = [Parameter::new("heaps", Shape::Tuple)];
@@ -56,6 +71,7 @@ impl Game {
         let features = engine.solver()?.features();
         let mut count = Count::new(features.partisan && !features.scoring && self.first.is_none(), summand.is_some());
         count.evidence = match (request.heaps, summand.as_mut()) {
+            _ if request.subsets => subsets::count(&mut engine, inputs, &mut count, budget)?,
             (1, None)
                 if request.method == Method::Pattern
                     && !request.unordered

@@ -8,38 +8,50 @@ use num_traits::{Pow, ToPrimitive};
 
 use super::Count;
 use crate::engine::Engine;
-use crate::{Budget, Error, ErrorKind, Evidence, Outcome, Result};
+use crate::{Budget, Error, ErrorKind, Evidence, Outcome, Result, Side};
 
 /// The most steps of the finest fraction between the least sum and the greatest.
-const MAX_TOTALS: u64 = 1 << 26;
+pub const MAX_TOTALS: u64 = 1 << 26;
 
-/// Counts the sums of `heaps` inputs by the sign of their total, unless some input is not worth a number.
-pub fn sums(
-    engine: &mut Engine,
-    mut inputs: Inputs,
-    heaps: u64,
-    count: &mut Count,
-    budget: &Budget,
-) -> Result<Option<Evidence>> {
+/// How many valid inputs are worth each multiple of their finest fraction, unless some input is not worth a number.
+pub fn steps(engine: &mut Engine, mut inputs: Inputs, budget: &Budget) -> Result<Option<BTreeMap<BigInt, u64>>> {
     let mut numbers = BTreeMap::new();
     while let Some(input) = inputs.next_valid(engine.solver()?.rules(), budget)? {
         let Some(number) = engine.value(&[input])?.and_then(|value| value.number()) else { return Ok(None) };
         *numbers.entry(number).or_insert(0_u64) += 1;
     }
-    let Some(unit) = numbers.keys().map(|number| number.denominator()).max() else { return Ok(None) };
-    let steps = Vec::from_iter(numbers.keys().map(|number| number.numerator() * &unit / number.denominator()));
-    let rise = |step: &BigInt| (step - &steps[0]).to_u64().filter(|rise| rise.saturating_mul(heaps) <= MAX_TOTALS);
-    let Some(rises) = steps.iter().map(rise).collect::<Option<Vec<u64>>>() else { return Ok(None) };
-    let terms = Vec::from_iter(rises.into_iter().zip(numbers.into_values()));
-    let (least, first) = (&steps[0] * heaps, engine.solver()?.first());
-    power(&terms, heaps, budget, |rise, ways| {
-        let outcome = match (&least + rise).cmp(&BigInt::ZERO) {
-            std::cmp::Ordering::Less => Outcome::Right,
-            std::cmp::Ordering::Equal => Outcome::Previous,
-            std::cmp::Ordering::Greater => Outcome::Left,
-        };
-        count.add(first.map_or(outcome, |first| outcome.when_starting(first)), ways.clone());
-    })?;
+    let unit = numbers.keys().map(|number| number.denominator()).max().unwrap_or_default();
+    Ok(Some(
+        numbers.into_iter().map(|(number, times)| (number.numerator() * &unit / number.denominator(), times)).collect(),
+    ))
+}
+
+/// Who wins a sum of numbers with this total.
+pub fn outcome(total: &BigInt, first: Option<Side>) -> Outcome {
+    let outcome = match total.cmp(&BigInt::ZERO) {
+        std::cmp::Ordering::Less => Outcome::Right,
+        std::cmp::Ordering::Equal => Outcome::Previous,
+        std::cmp::Ordering::Greater => Outcome::Left,
+    };
+    first.map_or(outcome, |first| outcome.when_starting(first))
+}
+
+/// Counts the sums of `heaps` inputs by the sign of their total, unless some input is not worth a number.
+pub fn sums(
+    engine: &mut Engine,
+    inputs: Inputs,
+    heaps: u64,
+    count: &mut Count,
+    budget: &Budget,
+) -> Result<Option<Evidence>> {
+    let steps = steps(engine, inputs, budget)?.unwrap_or_default();
+    let Some((lowest, _)) = steps.first_key_value() else { return Ok(None) };
+    let term = |(step, &times): (&BigInt, &u64)| {
+        Some(((step - lowest).to_u64().filter(|rise| rise.saturating_mul(heaps) <= MAX_TOTALS)?, times))
+    };
+    let Some(terms) = steps.iter().map(term).collect::<Option<Vec<_>>>() else { return Ok(None) };
+    let (least, first) = (lowest * heaps, engine.solver()?.first());
+    power(&terms, heaps, budget, |rise, ways| count.add(outcome(&(&least + rise), first), ways.clone()))?;
     Ok(Some(Evidence::Searched))
 }
 

@@ -54,7 +54,7 @@ impl Engine {
         if self.are_inputs(parts)? {
             return Ok(self.worth(parts, want)?.0);
         }
-        self.search(want, |solver| Ok(Worth::of_verdict(solver.verdict_of(&keys(parts), want)?, want)))
+        self.search(want, |solver| Ok(solver.verdict_of(&keys(parts), want)?.only(want)))
     }
 
     /// Best play for `mover`, who must be the game's starter. A winner who `has_been_here` before is made to
@@ -121,8 +121,8 @@ impl Engine {
     fn by_search(&mut self, parts: &[Literal], mover: Side) -> Result<BestPlay> {
         self.search(Want::Outcome, |solver| {
             let verdict = solver.verdict_of(&keys(parts), Want::Outcome)?;
-            let play = BestPlay::searched(solver.best_move(&keys(parts), mover)?, verdict.outcome);
-            Ok(BestPlay { score: verdict.score, ..play })
+            let play = BestPlay::searched(solver.best_move(&keys(parts), mover)?, verdict.outcome());
+            Ok(BestPlay { score: verdict.score(), ..play })
         })
     }
 

@@ -187,7 +187,7 @@ impl Engine {
         let _ = rows.value_each(&mut self.context, &budget, |context, input| {
             let solver = context.solver(&budget)?;
             let is_swept = !solver.features().partisan || want == Want::Outcome;
-            is_swept.then(|| Ok(Worth::of_verdict(solver.verdict(input, want)?, want))).transpose()
+            is_swept.then(|| Ok(solver.verdict(input, want)?.only(want))).transpose()
         });
         Evidence::Searched
     }

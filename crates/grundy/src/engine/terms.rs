@@ -3,7 +3,7 @@
 use grundy_core::{Regularity, Reservation};
 use grundy_heaps::{Largest, Period, arithmetic_period, plain_period};
 
-use crate::worth::Palette;
+use crate::palette::Palette;
 use crate::{Budget, Evidence, Flow, Result, Worth};
 
 /// The heaps in the first table. Each later one is four times as long.

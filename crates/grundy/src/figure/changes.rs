@@ -59,7 +59,11 @@ fn stones(heaps: &[Heap], after: &[Figure]) -> Option<Vec<Vec<Piece>>> {
     let is_anonymous = heaps.iter().all(|heap| heap.name.is_none());
     if old.len() != new.len() || is_anonymous && old.is_sorted() && new.is_sorted() {
         // The heaps may have changed places, so those that are still there are matched first.
-        changed.retain(|&at| new.iter().position(|&size| size == old[at]).map(|kept| new.remove(kept)).is_none());
+        changed.retain(|&at| {
+            let Some(kept) = new.iter().position(|&size| size == old[at]) else { return true };
+            new.remove(kept);
+            false
+        });
         new.splice(..0, vec![0; changed.len().saturating_sub(new.len())]);
     }
     let lowered = changed.into_iter().zip(new).filter(|&(at, size)| size < old[at]);

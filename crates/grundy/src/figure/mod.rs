@@ -87,6 +87,13 @@ impl Artist {
     }
 }
 
+/// The cells of a position that is a picture of several rows, such as `..#|...`.
+pub fn board(part: &Literal) -> Option<Vec<Vec<String>>> {
+    let is_picture =
+        matches!(part, Literal::Str(text) if text.contains('|') && text.bytes().all(|byte| byte.is_ascii_graphic()));
+    if let Some(Figure::Grid { rows }) = grid(part).filter(|_| is_picture) { Some(rows) } else { None }
+}
+
 /// A word, a picture, rows of letters or numbers, or a set of cells.
 fn grid(part: &Literal) -> Option<Figure> {
     let letters = |text: &str| Some(text.chars().map(String::from).collect());

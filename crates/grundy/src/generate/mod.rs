@@ -185,7 +185,8 @@ fn install(trials: &mut Trials, files: &mut [File]) -> Result<Option<usize>> {
 }
 
 fn written(file: File, writer: &mut Writer, answers: &mut Answers, referee: &mut Referee) -> Result<Test> {
-    let (inputs, mut output): (Vec<Literal>, _) = (file.inputs(), String::new());
+    let (inputs, outcomes): (Vec<Literal>, _) = file.cases.into_iter().map(|case| (case.input, case.outcome)).unzip();
+    let mut output = String::new();
     for (at, input) in inputs.iter().enumerate() {
         let beyond = || Error::new(ErrorKind::Limit, format!("the answer to {} is out of reach", shortened(input, 80)));
         output += &answers.text(input, referee)?.ok_or_else(beyond)?;
@@ -193,7 +194,6 @@ fn written(file: File, writer: &mut Writer, answers: &mut Answers, referee: &mut
             referee.confirm(input, answers.need(), Some(CONFIRMING))?;
         }
     }
-    let outcomes = file.cases.iter().map(|case| case.outcome).collect();
     Ok(Test {
         stdin: writer.file(&inputs, &referee.budget)?,
         stdout: output,

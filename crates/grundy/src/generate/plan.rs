@@ -1,7 +1,6 @@
 //! Which cases go into which file.
 
-use std::collections::HashSet;
-
+use foldhash::HashSet;
 use grundy_core::schema::{Scale, Values};
 use grundy_core::text::counted;
 
@@ -59,7 +58,7 @@ pub struct Planner<'a> {
 impl<'a> Planner<'a> {
     pub fn new(dealer: &'a mut Dealer, referee: &'a mut Referee, top: Scale, tests: Option<usize>) -> Self {
         let smallest = dealer.space.schema.by_size();
-        Self { dealer, referee, top, tests: tests.unwrap_or(1), used: HashSet::new(), smallest }
+        Self { dealer, referee, top, tests: tests.unwrap_or(1), used: HashSet::default(), smallest }
     }
 
     /// The files in order, and what the user should know about them.

@@ -199,7 +199,9 @@ impl Match {
 
     /// Takes back the last move. Returns whether there was one.
     pub fn undo(&mut self) -> bool {
-        self.earlier.pop().map(|turn| self.turn = turn).is_some()
+        let Some(turn) = self.earlier.pop() else { return false };
+        self.turn = turn;
+        true
     }
 }
 
@@ -215,13 +217,4 @@ impl Ending {
 
 fn score_overflow() -> Error {
     Error::new(crate::ErrorKind::Limit, "the score passes 2^127")
-}
-
-/// The rows of a position that is a board, such as `..#|...`.
-pub(crate) fn board(part: &Literal) -> Option<Vec<&str>> {
-    let Literal::Str(text) = part else { return None };
-    let rows: Vec<&str> = text.split('|').collect();
-    let is_board = rows.len() > 1 && text.len() <= 2000 && text.bytes().all(|byte| byte.is_ascii_graphic());
-
-    (is_board && rows.iter().all(|row| row.len() == rows[0].len())).then_some(rows)
 }

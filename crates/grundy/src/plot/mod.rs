@@ -2,7 +2,7 @@
 
 mod graph;
 mod marks;
-mod tables;
+pub(crate) mod tables;
 mod thermograph;
 mod tree;
 

@@ -9,10 +9,8 @@ use super::marks::Marks;
 use super::{PlotKind, PlotRequest};
 use crate::{Budget, Error, Evidence, Game, Outcome, Result, Table, Worth};
 
-impl Worth {
-    pub(crate) fn cell(&self) -> Cell {
-        Cell { outcome: self.outcome(), number: self.number() }
-    }
+pub(crate) fn cell_of(worth: &Worth) -> Cell {
+    Cell { outcome: worth.outcome(), number: worth.number() }
 }
 
 impl Table {
@@ -68,7 +66,7 @@ pub fn plot(game: &Game, table: &Table, request: &PlotRequest, budget: &Budget) 
     let has_numbers = matches!(table.target(), "grundy" | "score");
     let grid = |scales| {
         let label = |at| table.worth(at).map(Worth::to_string).unwrap_or_default();
-        Grid::new(scales, quantity, |at| table.worth(at).map(Worth::cell), label, budget)
+        Grid::new(scales, quantity, |at| table.worth(at).map(cell_of), label, budget)
     };
     match (table.scales().as_slice(), request.kind, request.columns) {
         ([scale], None | Some(PlotKind::Sequence), None) if has_numbers => {

@@ -13,6 +13,11 @@ use crate::{Literal, Outcome, Result};
 /// A case with more items than this is drawn only a few times over.
 const SHORT: usize = 200;
 
+/// How many cases are drawn in search of a valid one, and how many valid ones in search of an outcome: if they are
+/// long, and if they are short.
+const DRAWS: [usize; 2] = [30, 300];
+const TRIES: [usize; 2] = [8, 30];
+
 /// What the search for one case of a given outcome may cost, besides [`PER_ITEM`] for each item of each attempt.
 const PATIENCE: Work = Work::millis(250);
 
@@ -128,7 +133,7 @@ impl Dealer {
     pub fn deal(&mut self, referee: &mut Referee, aim: &Aim, wanted: Option<Outcome>) -> Result<Option<Case>> {
         let (is_short, budget) = (self.length(aim) <= SHORT, referee.budget.clone());
         let (mut spare, mut tries, mut limit) = (None, 0, Work::UNLIMITED);
-        for _ in 0..if is_short { 300 } else { 30 } {
+        for _ in 0..DRAWS[usize::from(is_short)] {
             let Some(input) = self.sample(referee, aim, tries > 0)? else { continue };
             let Some(outcome) = referee.outcome(&input)? else { break };
             if outcome == Outcome::Previous {
@@ -145,7 +150,7 @@ impl Dealer {
                 return Ok(Some(Case { input, outcome: Outcome::Previous }));
             }
             spare.get_or_insert(Case { input, outcome });
-            if tries == if is_short { 30 } else { 8 } || budget.spent() > limit {
+            if tries == TRIES[usize::from(is_short)] || budget.spent() > limit {
                 break;
             }
         }
@@ -176,7 +181,14 @@ impl Dealer {
                 (span.least, span.most) = (Some(span.low().max(*window.start())), Some(span.high().min(*window.end())));
             }
         }
-        (self.draw.aims, self.draw.pattern) = (!aim.is_plain, aim.pattern);
+        // A long case that is plainly random seldom loses, and one made of two equal halves often does.
+        let is_mirrored = is_later
+            && aim.pattern.is_none()
+            && scale.length > SHORT
+            && schema.graph().is_some()
+            && self.draw.random.bool();
+        (self.draw.aims, self.draw.pattern) =
+            (!aim.is_plain || is_mirrored, aim.pattern.or(is_mirrored.then_some(Draw::MIRRORED)));
         let drawn = schema.draw(scale, &mut self.draw);
         (self.draw.aims, self.draw.pattern) = (true, None);
         let Some(drawn) = drawn else { return Ok(None) };

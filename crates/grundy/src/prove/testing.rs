@@ -37,7 +37,7 @@ impl Game {
                 let claimed =
                     self.proof_subject(budget)?.expression(&Source::new("--claim", claim))?.evaluate(input, budget)?;
                 let verdict = solver.verdict(input, Want::Outcome)?;
-                Ok(contradiction(input, claimed, &Truth { outcome: verdict.outcome, value: None }))
+                Ok(contradiction(input, claimed, &Truth { outcome: verdict.outcome(), value: None }))
             };
             if let Some(found) = optional(budget, TESTING, test)?.flatten() {
                 return Ok(Some(found));

@@ -9,7 +9,7 @@ use grundy_core::{Inputs, Want};
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use crate::engine::{Engine, Rows};
-use crate::worth::Palette;
+use crate::palette::Palette;
 use crate::{Budget, Error, ErrorKind, Evidence, Game, Literal, Method, Outcome, Result, Worth};
 
 /// What [`Game::table`] is asked.

@@ -3,14 +3,15 @@
 use std::collections::HashMap;
 
 use grundy_core::text::grouped;
-use grundy_core::{Inputs, Rules, Work};
+use grundy_core::{Inputs, Rules, Schema, Work};
 use grundy_plot::{Ramp, Scale, outcome_colour, outcome_words};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::setup::Setup;
+use crate::plot::tables::cell_of;
 use crate::typed::bounds;
-use crate::{Budget, Error, ErrorKind, Game, Literal, Method, Result, Shape, Table, TableRequest, Worth};
+use crate::{Budget, Error, ErrorKind, Game, Literal, Method, Result, Table, TableRequest, Worth};
 
 /// The most cells that the page draws, and the most inputs that it lists.
 const MAX_CELLS: usize = 100_000;
@@ -97,10 +98,10 @@ fn ladder(rules: &mut dyn Rules, budget: &Budget) -> Result<&'static [&'static [
     // A board's `start(rows, columns=None)` wants both.
     let is_wanted = |default: &Literal| rules.has_start() && *default == Literal::None;
     let wanted = rules.parameters().into_iter().filter(|parameter| parameter.default.as_ref().is_none_or(is_wanted));
-    let shapes: Vec<Shape> = wanted.map(|parameter| parameter.shape).collect();
-    Ok(match (rules.examples(0, 0, budget)?, shapes.as_slice()) {
-        (None, [Shape::Int]) => &[&[11], &[23], &[59], &[239]],
-        (None, [Shape::Int, Shape::Int]) => &[&[2, 2], &[3, 3], &[4, 4], &[8, 8], &[15, 27]],
+    let schemas: Vec<Schema> = wanted.map(|parameter| parameter.schema).collect();
+    Ok(match (rules.examples(0, 0, budget)?, schemas.as_slice()) {
+        (None, [Schema::Int(_)]) => &[&[11], &[23], &[59], &[239]],
+        (None, [Schema::Int(_), Schema::Int(_)]) => &[&[2, 2], &[3, 3], &[4, 4], &[8, 8], &[15, 27]],
         _ => &[&[1], &[2], &[3], &[4], &[5], &[6]],
     })
 }
@@ -117,10 +118,10 @@ fn layout(game: &Game, table: &Table, columns: Option<usize>, budget: &Budget) -
 fn colours(palette: &[&Worth]) -> Value {
     let ramp = palette
         .iter()
-        .filter_map(|worth| worth.cell().shade())
+        .filter_map(|worth| cell_of(worth).shade())
         .fold(None, |ramp, number| Some(Ramp::including(ramp, number)));
     let entry = |worth: &&Worth| {
-        let shade = worth.cell().shade().zip(ramp);
+        let shade = cell_of(worth).shade().zip(ramp);
         let colour = shade.map_or(outcome_colour(worth.outcome()), |(number, ramp)| ramp.colour(number as f64));
         json!({
             "label": worth.to_string(),

@@ -52,3 +52,17 @@ fn a_pattern_does_not_drop_an_input_on_which_the_rules_fail() {
     assert_refused(&format!("count {rules} --to 30 --method pattern"), 2, "zero");
     assert_eq!(answer(&format!("count {rules} --from 1 --to 30 --method pattern"))["losses"], 10);
 }
+
+#[test]
+fn subsets_are_counted_as_listing_them_would() {
+    for (game, inputs) in [("kayles", 0..=4), ("coloured-dag", 1..=3)] {
+        let count = answer(&format!("count {game} --from {} --to {} --subsets", inputs.start(), inputs.end()));
+        let inputs = Vec::from_iter(inputs.map(|input| input.to_string()));
+        let is_lost = |subset: &u32| {
+            let chosen = (0..).zip(&inputs).filter(|(at, _)| subset >> at & 1 == 1).map(|(_, input)| input.as_str());
+            answer(&format!("solve {game} {}", Vec::from_iter(chosen).join(" ")))["outcome"] == "P"
+        };
+        // The empty set is lost too.
+        assert_eq!(count["losses"], 1 + (1..1 << inputs.len()).filter(is_lost).count(), "{game}");
+    }
+}

@@ -55,7 +55,8 @@ pub(super) fn is_acyclic(edges: &[Edge], vertices: usize) -> bool {
 
 /// A tree of one of the usual families. Each edge goes from a parent to the next vertex.
 pub(super) fn random_tree(vertices: usize, draw: &mut Draw) -> Vec<Edge> {
-    if draw.aims && draw.pattern.is_none() && vertices > 2 && draw.one_in(5) {
+    let is_asked = draw.pattern.take_if(|pattern| *pattern == Draw::MIRRORED).is_some();
+    if vertices > 2 && (is_asked || draw.aims && draw.pattern.is_none() && draw.one_in(5)) {
         // Two equal branches, on which the second player can often copy the first.
         let half = (vertices - 1) / 2;
         let (branch, mut edges) = (random_tree(half, draw), Vec::new());

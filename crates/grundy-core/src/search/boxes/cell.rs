@@ -1,6 +1,6 @@
 //! One cell's result from the list of its options: the slow, general twin of the compiled folds.
 
-use crate::search::mex::{Worth, offers_win};
+use crate::search::mex::{PartValue, offers_win};
 use crate::search::walker::{Effort, Step};
 use crate::search::{Finding, Solver};
 use crate::{Entry, Fold, Key, Outcome, Side, Target};
@@ -104,9 +104,9 @@ impl Solver {
         let needs = || Weighed::Needs(Key::from_slice(part));
         Ok(Entry::Value(match fold {
             Fold::Mex => match self.values.known(None, part).ok_or_else(needs)? {
-                Worth::Value(value) => value.into(),
-                Worth::OffersWin => return Ok(Entry::OffersWin),
-                Worth::Undefined => return Err(Weighed::Unsuited),
+                PartValue::Value(value) => value.into(),
+                PartValue::OffersWin => return Ok(Entry::OffersWin),
+                PartValue::Undefined => return Err(Weighed::Unsuited),
             },
             Fold::Outcome { .. } => match self.win_loss.known(part, mover).ok_or_else(needs)?.outcome() {
                 Outcome::Next => Fold::WIN,

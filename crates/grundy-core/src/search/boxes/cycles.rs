@@ -15,6 +15,14 @@ const GLANCE: Effort = Effort { expansions: 8, words: 8192 };
 /// Then it may list one word for each so many cells of the box, in case play reaches few of them.
 const TRIAL_SHARE: u64 = 16;
 
+/// A move out of the box is listed by hand, at the cost of many cells. Past this share, the hashed search is quicker.
+const ASTRAY_SHARE: usize = 16;
+
+/// The waste that any box may have, and what a cell adds on which the rules fail, or that leads out of the box.
+const FREE_WASTE: usize = 4096;
+const FAILURE: usize = 8;
+const STRAY: usize = 2;
+
 /// The memory that a cell is taken to need, with its moves.
 const CELL_BYTES: usize = 64;
 
@@ -89,7 +97,7 @@ impl Lister {
         let replay = |take: &mut dyn FnMut(&[u64])| {
             (self.links.next, self.waste) = (0, 0);
             while self.links.next < cells {
-                if self.waste > 4096 + cells {
+                if self.waste > FREE_WASTE + cells / ASTRAY_SHARE {
                     return Err(Halt::Capped);
                 }
                 let before = self.links.next;
@@ -120,7 +128,8 @@ impl Lister {
         *next += 1;
         let listing = walker.try_listing(&self.key, mover, &mut self.options)?;
         if listing != Listing::Whole {
-            self.waste += if listing == Listing::Endless { 2048 + region.cells() / 2 } else { 8 };
+            self.waste +=
+                if listing == Listing::Endless { (FREE_WASTE + region.cells() / ASTRAY_SHARE) / 2 } else { FAILURE };
             moves.push(link(from, Links::ASTRAY));
             return Ok(());
         }
@@ -138,7 +147,7 @@ impl Lister {
                     cell.map_or(Links::ASTRAY, |cell| cell as u32 + Links::FIRST)
                 }
             };
-            self.waste += 2 * usize::from(to == Links::ASTRAY);
+            self.waste += STRAY * usize::from(to == Links::ASTRAY);
             moves.push(link(from, to));
         }
         Ok(())

@@ -12,6 +12,13 @@ const MAX_GROWTHS: u32 = 24;
 /// The longest line of play that a descent follows.
 const MAX_PATH: usize = 1 << 27;
 
+/// The words that a step of a descent for Grundy values may take on average.
+const LONG_LISTING: u64 = 200;
+
+/// The steps that may be done by hand, besides one for each so many of the kernel's.
+const FREE_STEPS: u64 = 1000;
+const KERNEL_STEPS: u64 = 8;
+
 /// A descent is first looked at after one step for each axis and each so many cells, and never before so many steps.
 const FIRST_LOOK: u64 = 64;
 const FEWEST_STEPS: u64 = 1 << 14;
@@ -90,7 +97,11 @@ impl Solver {
                 return Ok(End::Crowded(sweep));
             }
             // Listing by hand, once for each option that is searched, is slower than the hashed search.
-            let is_slow = tended.by_hand > 1000 + table.visits / 8;
+            // So is a kernel whose every listing is long.
+            let is_slow = tended.by_hand > FREE_STEPS + table.visits / KERNEL_STEPS
+                || !tended.is_swept
+                    && table.fold() == Fold::Mex
+                    && tended.in_kernel > LONG_LISTING * (table.visits + FREE_STEPS);
             if is_slow || table.path.len() > MAX_PATH || table.region().cells() > u32::MAX as usize {
                 return Ok(End::Stuck);
             }
@@ -102,7 +113,9 @@ impl Solver {
             tended.path_memory.resize(6 * table.path.capacity() as u128, budget)?;
             let visits = table.visits;
             budget.report(visits / 2);
+            let before = self.walker.done().words;
             self.run_kernel()?;
+            self.tended().in_kernel += self.walker.done().words - before;
             if self.tended().table.visits == visits && !self.step_by_hand()? {
                 return Ok(End::Stuck);
             }

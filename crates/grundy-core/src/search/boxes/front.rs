@@ -7,9 +7,9 @@ use std::sync::mpsc::{self, Receiver, Sender};
 
 use super::Plan;
 use crate::dense::Excerpt;
-use crate::pruned::{CancelOnDrop, THREAD_STACK};
 use crate::search::Solver;
 use crate::search::walker::Step;
+use crate::threads::helped;
 use crate::{Budget, Fold, Opener, Region};
 
 /// The fewest cells in a block. Each costs a call of the kernel.
@@ -92,13 +92,9 @@ impl Solver {
         let others = budget.share(None, budget.memory_left() / 4, 1);
         let (sender, excerpts) = mpsc::channel();
         let plan = Plan { region: front.region.clone(), is_swept: true, outlook };
-        let swept = std::thread::scope(|scope| {
-            let (_dismissal, others, part) = (CancelOnDrop(&others), &others, front.part);
-            // Whatever stops the helper, the main sweep does its cells too.
-            let help = move || drop(sweep_front(opener, (plan, fold, misere), part, &sender, others));
-            drop(std::thread::Builder::new().stack_size(THREAD_STACK).spawn_scoped(scope, help));
-            self.sweep_blocks(&front, last, Delivery { excerpts, latest: None, has_caught_up: false })
-        });
+        let (others, part, delivery) = (&others, front.part, Delivery { excerpts, latest: None, has_caught_up: false });
+        let help = move || sweep_front(opener, (plan, fold, misere), part, &sender, others);
+        let swept = helped([help], others, || self.sweep_blocks(&front, last, delivery));
         let table = &mut self.tended().table;
         table.goal = table.region().cells();
         swept

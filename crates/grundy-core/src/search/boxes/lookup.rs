@@ -1,11 +1,11 @@
 //! Reads the verdicts on inputs straight from a table, which is most of what a count or a table of many inputs does.
 
-use crate::search::{Solver, Verdict, Want};
-use crate::{DenseTable, Entry, Fold, Literal, Nimber, Outcome, Result, Side, Started};
+use crate::search::Solver;
+use crate::{DenseTable, Entry, Fold, Literal, Outcome, Result, Side, Started, Want, Worth};
 
 impl Solver {
     /// The verdict on an input of integers, if the table holds it.
-    pub(in crate::search) fn look_up_input(&mut self, input: &Literal, want: Want) -> Result<Option<Verdict>> {
+    pub(in crate::search) fn look_up_input(&mut self, input: &Literal, want: Want) -> Result<Option<Worth>> {
         let Some(table) = self.boxes.table(self.fold_for(want)) else { return Ok(None) };
         let Some(point) = input.to_point() else { return Ok(None) };
         let region = table.region();
@@ -21,16 +21,16 @@ impl Solver {
             return Ok(of_mover(self.first.unwrap_or(Side::Left)));
         }
         let both = of_mover(Side::Left).zip(of_mover(Side::Right));
-        Ok(both.map(|(left, right)| Verdict::of_outcome(Outcome::for_starters(left.outcome, right.outcome))))
+        Ok(both.map(|(left, right)| Worth::Outcome(Outcome::for_starters(left.outcome(), right.outcome()))))
     }
 }
 
-fn verdict_in(table: &DenseTable, cell: usize) -> Option<Verdict> {
+fn verdict_in(table: &DenseTable, cell: usize) -> Option<Worth> {
     Some(match (table.fold(), table.entry(cell)) {
         (_, Entry::Unknown | Entry::OnPath) => return None,
-        (_, Entry::OffersWin) => Verdict::of_outcome(Outcome::Next),
-        (Fold::Mex, Entry::Value(value)) => Verdict::of_value(Nimber(value.unsigned_abs())),
-        (Fold::Score, Entry::Value(score)) => Verdict::of_score(score.into()),
-        (Fold::Outcome { .. }, Entry::Value(result)) => Verdict::of_outcome(Fold::outcome(result)),
+        (_, Entry::OffersWin) => Worth::Outcome(Outcome::Next),
+        (Fold::Mex, Entry::Value(value)) => Worth::Grundy(value.unsigned_abs()),
+        (Fold::Score, Entry::Value(score)) => Worth::Score(score.into()),
+        (Fold::Outcome { .. }, Entry::Value(result)) => Worth::Outcome(Fold::outcome(result)),
     })
 }

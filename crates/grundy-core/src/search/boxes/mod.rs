@@ -15,7 +15,7 @@ mod sweep;
 pub(super) use survey::box_of;
 
 use self::survey::{Outlook, Survey};
-use super::mex::Worth;
+use super::mex::PartValue;
 use super::sums::index;
 use super::walker::{Effort, Step, uncapped};
 use super::{Finding, Solver, Want};
@@ -27,6 +27,15 @@ const GLANCE: Effort = Effort { expansions: 8, words: 2048 };
 
 /// A table for a descent may have this size however few of its cells are visited.
 const FREE_BYTES: u64 = 40 << 20;
+
+/// The words that the hashed search gets before a descent, besides those that setting up its table costs.
+const DESCENT_TRIAL: u64 = 100_000;
+
+/// Before a sweep of several axes it gets a word for each so many cells, in case play reaches few of them.
+const SWEEP_TRIAL_CELLS: u64 = 256;
+
+/// A range of inputs is swept at once if its box has no more cells than this for each; if it is dense, than the second.
+const CELLS_PER_INPUT: [usize; 2] = [16, 4096];
 
 /// A table of up to this many Grundy values moves into the hashed table when another takes its place.
 const WORTH_KEEPING: usize = 1 << 16;
@@ -206,15 +215,17 @@ impl Solver {
             if survey.is_dense(&mut self.walker, part, !matches!(fold, Fold::Outcome { .. }))? {
                 let region = survey.ordered_region().filter(|region| bytes(region) <= room);
                 // Along a single axis the survey has measured the density well.
-                trial =
-                    region.as_ref().filter(|region| region.axes().len() > 1).map_or(0, |all| all.cells() as u64 / 256);
+                trial = region
+                    .as_ref()
+                    .filter(|region| region.axes().len() > 1)
+                    .map_or(0, |all| all.cells() as u64 / SWEEP_TRIAL_CELLS);
                 job.too_large =
                     region.is_none().then(|| survey.cells().saturating_mul(DenseTable::first_bytes(fold) as u128));
                 job.plan = region.map(|region| Plan { region, is_swept: true, outlook: survey.outlook() });
             } else if let Some(region) = survey.region().filter(|region| bytes(region) <= (room / 4).min(1 << 32))
                 && !self.walker.has_symmetry(part)?
             {
-                trial = 100_000 + bytes(&region) / 128 + bytes(&region).saturating_sub(FREE_BYTES) / 4;
+                trial = DESCENT_TRIAL + bytes(&region) / 128 + bytes(&region).saturating_sub(FREE_BYTES) / 4;
                 job.plan = Some(Plan { region, is_swept: false, outlook: survey.outlook() });
             }
             job.until = self.walker.done().words + trial;
@@ -271,7 +282,7 @@ impl Solver {
         for (cell, value) in (0..table.filled()).filter_map(|cell| Some((cell, table.get(cell)?))) {
             key.clear();
             table.region().write_key(cell, &mut Writer::new(&mut key));
-            self.values.remember(&key, Worth::Value(value), &self.walker.budget)?;
+            self.values.remember(&key, PartValue::Value(value), &self.walker.budget)?;
         }
         Ok(())
     }
@@ -285,22 +296,29 @@ impl Solver {
     pub fn prepare_for(&mut self, low: &Literal, high: &Literal, want: Want) -> Flow {
         let Some((inputs, roots)) = self.sample_inputs(low, high)? else { return Ok(()) };
         let mut fold = self.fold_for(want);
-        let covers = |table: &DenseTable| roots.iter().all(|root| table.region().cell_of(root).is_some());
-        if !self.boxes.table(fold).is_some_and(covers) {
-            let roots: Vec<&[u64]> = roots.iter().map(Key::as_slice).collect();
-            let Some(mut survey) = Survey::of(&mut self.walker, &roots, self.features.partisan)? else { return Ok(()) };
-            self.splits |= survey.splits;
-            fold = self.fold_for(want);
-            let room = self.walker.budget.memory_left() / DenseTable::first_bytes(fold);
-            let suits = |region: &Region| region.cells() <= room && (fold == Fold::Mex || !survey.splits);
-            let Some(region) = survey.ordered_region().filter(suits) else { return Ok(()) };
-            // One input may need little of a dense box, but the search of many would soon come to a sweep.
-            let is_few = region.cells() / 16 > inputs;
-            if is_few && (region.cells() / 4096 > inputs || !survey.is_dense(&mut self.walker, roots[0], true)?) {
-                return Ok(());
-            }
-            self.begin_table(fold, Plan { region, is_swept: true, outlook: survey.outlook() })?;
+        // A table that was made for another question may be far larger than these inputs need.
+        let last_of = |table: &DenseTable| {
+            let cells = roots.iter().map(|root| table.region().cell_of(root)).collect::<Option<Vec<_>>>()?;
+            Some(cells.into_iter().max()? + table.region().sides() - 1)
+        };
+        if let Some(last) = self.boxes.table(fold).and_then(last_of) {
+            return uncapped(self.sweep(last));
         }
+        let roots: Vec<&[u64]> = roots.iter().map(Key::as_slice).collect();
+        let Some(mut survey) = Survey::of(&mut self.walker, &roots, self.features.partisan)? else { return Ok(()) };
+        self.splits |= survey.splits;
+        fold = self.fold_for(want);
+        let room = self.walker.budget.memory_left() / DenseTable::first_bytes(fold);
+        let suits = |region: &Region| region.cells() <= room && (fold == Fold::Mex || !survey.splits);
+        let Some(region) = survey.ordered_region().filter(suits) else { return Ok(()) };
+        // One input may need little of a dense box, but the search of many would soon come to a sweep.
+        let is_few = region.cells() / CELLS_PER_INPUT[0] > inputs;
+        if is_few
+            && (region.cells() / CELLS_PER_INPUT[1] > inputs || !survey.is_dense(&mut self.walker, roots[0], true)?)
+        {
+            return Ok(());
+        }
+        self.begin_table(fold, Plan { region, is_swept: true, outlook: survey.outlook() })?;
         let cells = self.boxes.table(fold).expect("a table has been made").region().cells();
         uncapped(self.sweep(cells - 1))
     }

@@ -10,9 +10,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use crate::pruned::THREAD_STACK;
 use crate::search::Solver;
 use crate::search::walker::Step;
+use crate::threads::helped;
 use crate::{Budget, Cells, DenseTable, Entry, Flow, Fold, Links, Opener, Region};
 
 /// About how many moves a helper lists at a time, and how many of those chunks make a window.
@@ -52,16 +52,9 @@ impl Solver {
         }
         let (_reservation, helpers) = (budget.reserve(BYTES as u128)?, MAX_HELPERS.min(budget.threads() - 1));
         let others = budget.share(None, budget.memory_left() / budget.threads(), 1);
-        std::thread::scope(|scope| {
-            let _dismissal = crate::pruned::CancelOnDrop(&others);
-            for helper in 0..helpers {
-                let (relay, others) = (&relay, &others);
-                // Whatever stops a helper, the sweep does its cells too.
-                let help = move || drop(relay.help(opener, (helper, helpers), others));
-                drop(std::thread::Builder::new().stack_size(THREAD_STACK).spawn_scoped(scope, help));
-            }
-            self.sweep_cells(last, Some(&relay))
-        })
+        let (relay, others) = (&relay, &others);
+        let help = |helper| move || relay.help(opener, (helper, helpers), others);
+        helped((0..helpers).map(help), others, || self.sweep_cells(last, Some(relay)))
     }
 }
 

@@ -6,7 +6,7 @@ use grundy_core::{Budget, Literal, Question, Result, Solution, Source};
 pub use random_heaps::RandomHeaps;
 
 use crate::answer::{Answer, HeapMove};
-use crate::input::contest::{self, MODULUS};
+use crate::contest::input::{self, MODULUS};
 use crate::input::literals::{gather_sorted, naturals};
 use crate::size::Size;
 use crate::theorem::Theorem;
@@ -87,7 +87,7 @@ fn answer(question: &Question, _: &Settings, budget: &Budget) -> Result<Option<S
 }
 
 fn judge(source: &Source, budget: &Budget) -> Result<String> {
-    contest::judge(source, budget, |input, output| {
+    input::judge(source, budget, |input, output| {
         let (initial, operations) =
             (input.count("the number of elements", 0)?, input.count("the number of operations", 0)?);
         let mut heaps = RandomHeaps::new(MODULUS)?;

@@ -104,7 +104,10 @@ impl Interpreter {
             "subtract" => self.absorb(dict, call, BinaryOp::Subtract).map(|()| Value::None)?,
             "total" => self.sum(&Value::Int(0), &Value::Values(dict.clone()))?,
             "elements" => {
-                let runs = self.starmap(&Value::Builtin(Builtin::Repeat), &Value::Items(dict.clone()))?;
+                let runs = self.invoke(
+                    &Value::Builtin(Builtin::Starmap),
+                    &[Value::Builtin(Builtin::Repeat), Value::Items(dict.clone())],
+                )?;
                 self.invoke(&Value::Builtin(Builtin::ChainFromIterable), &[runs])?
             }
             "most_common" => {

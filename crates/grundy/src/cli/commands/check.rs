@@ -17,11 +17,12 @@ Examples:
 /// Whether a formula, or your own program, agrees with the game
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(group = clap::ArgGroup::new("subject").args(["claim", "program"]).required(true))]
 pub struct Check {
     #[command(flatten)]
     game: GameArgs,
     /// A Python expression in the input's names: a bool (the mover wins), a value, or an outcome's letter
-    #[arg(long, value_name = "EXPR", required_unless_present = "program", allow_hyphen_values = true)]
+    #[arg(long, value_name = "EXPR", allow_hyphen_values = true)]
     claim: Option<String>,
     /// A program, with any arguments, that reads an input and prints its answer
     #[arg(long, value_name = "COMMAND", conflicts_with = "claim")]
@@ -29,7 +30,7 @@ pub struct Check {
     /// How long one run of the program may take
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "5")]
     timeout: Duration,
-    /// Try every input up to these bounds, and no random ones
+    /// Try every input up to these bounds; with --heaps, also random sums within them
     #[arg(long, value_name = "N[,M]", allow_hyphen_values = true)]
     to: Option<String>,
     /// The first input [default: 0]

@@ -23,6 +23,9 @@ pub struct Count {
     /// Count sums that differ only in order once; with one heap, only sorted inputs
     #[arg(long)]
     unordered: bool,
+    /// Count every set of different inputs as one sum, such as the placements of tokens on a graph
+    #[arg(long)]
+    subsets: bool,
     /// Give the counts modulo M
     #[arg(long = "mod", value_name = "M", value_parser = natural)]
     modulus: Option<u64>,
@@ -41,8 +44,8 @@ pub struct Count {
 impl Count {
     pub fn run(self) -> Status {
         let (from, to) = self.range.bounds()?;
-        let Self { heaps, unordered, modulus, sum, .. } = self;
-        let request = CountRequest { from, to, heaps, unordered, modulus, sum, method: self.method.into() };
+        let Self { heaps, unordered, subsets, modulus, sum, .. } = self;
+        let request = CountRequest { from, to, heaps, unordered, subsets, modulus, sum, method: self.method.into() };
         let count = self.limits.run(|budget| self.game.load(budget)?.count(&request, budget))?;
         output::warn(&count.warnings);
         self.output.print(&count)

@@ -21,7 +21,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Guess {
-    /// A rule file, a name from `grundy list` or a code; or a sequence: a b-file, a CSV file, or - for standard input
+    /// A rule file, a name from `grundy list` or a code; or a sequence: a b-file, a CSV file, or - for standard input [default: -]
     #[arg(value_name = "GAME", value_hint = clap::ValueHint::FilePath)]
     game: Option<String>,
     #[command(flatten)]

@@ -12,8 +12,7 @@ use crate::{Advice, Destination, Ending, Error, Match, Move, Result, Side};
 const SHORT_LIST: usize = 36;
 const LONG_LIST: usize = 1000;
 
-const HELP: &str = "\
-  NUMBER       make the move with that number
+const HELP: &str = "  NUMBER       make the move with that number
   5 -> 2       say what one part becomes
   to 3 4 2     type the position that your move leaves
   hint         show who wins, and the best move
@@ -124,8 +123,8 @@ impl Session {
         let parts = self.game.position();
         let mut text = format!("Position: {}\n", shortened(Destination::Parts(parts.to_vec()), 600));
         for part in parts.iter().take(SHORT_LIST) {
-            let spaced = |row: &str| format!("   {}\n", row.replace("", " ").trim_end());
-            text.extend(crate::play::board(part).into_iter().flatten().map(spaced));
+            let spaced = |row: Vec<String>| format!("    {}\n", row.join(" "));
+            text.extend(crate::figure::board(part).into_iter().flatten().map(spaced));
         }
         if let Some(score) = self.game.score() {
             let ahead = (score >= 0) == (self.user == Side::Left) || score == 0;

@@ -17,7 +17,7 @@ const AFTER_HELP: &str = "\
 Examples:
   grundy sweep '0.???' --to 20000 -o octal.jsonl
   grundy sweep examples/stripes.py --set A=1..20 --set B=1..20 --input 1000 -o stripes.csv
-  grundy sweep subtract:A,B,A+B --set A=1..50 --set B=1..50 --where 'A < B' --total-time 600 -o sums.csv";
+  grundy sweep subtract:A,B,A+B --set A=1..50 --set B=1..50 --where 'A < B' -o sums.csv";
 
 /// One question about a whole family of games
 #[derive(clap::Args)]
@@ -129,7 +129,11 @@ impl Sweep {
             (None | Some(Question::Period), to, true) => Ask::Period { to },
             (Some(Question::Guess), None, true) => Ask::Guess,
             (None | Some(Question::Solve), None, false) => Ask::Solve(inputs, self.method.into()),
-            _ => return Err(Error::input("solve needs `--input`, which only it takes; only period takes `--to`")),
+            (Some(Question::Solve), _, true) => return Err(Error::input("`--ask solve` needs `--input`")),
+            (None | Some(Question::Solve | Question::Guess), Some(_), _) => {
+                return Err(Error::input("`--to` is only for a sweep of periods"));
+            }
+            _ => return Err(Error::input("`--input` is only for `--ask solve`")),
         };
         let axis = |setting: &String| arguments::setting(setting).and_then(|(name, text)| Axis::parse(name, text));
         let family = Family::new(games, self.settings.iter().map(axis).collect::<Result<_>>()?)?;

@@ -48,7 +48,7 @@ impl Regular {
             budget.check_fits(regularity.heaps_needed(0, 1))?;
             solver.prepare(&0.into(), &(end - 1).into())?;
             for heap in first..end {
-                terms.push(Some(Worth::of_verdict(solver.verdict(&heap.into(), Want::Value)?, Want::Value)), budget)?;
+                terms.push(Some(solver.verdict(&heap.into(), Want::Value)?), budget)?;
             }
             let of_grundy_values = terms.target() == "grundy";
             let proof = |(period, evidence)| Proof { regularity, period, evidence, of_grundy_values };

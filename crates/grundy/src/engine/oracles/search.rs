@@ -109,7 +109,7 @@ impl Search {
                 if let Some(loopy) = cycles.loopy_worth(context, std::slice::from_ref(input), budget)? {
                     return Ok(Some(loopy));
                 }
-                return Ok(Some(Worth::of_verdict(context.solver(budget)?.verdict(input, Want::Value)?, Want::Value)));
+                return Ok(Some(context.solver(budget)?.verdict(input, Want::Value)?));
             };
             let outcome = solver.first().map_or(value.outcome(), |first| value.outcome().when_starting(first));
             Ok(Some(Worth::Value(value.try_to_string(budget)?, outcome)))
@@ -167,7 +167,7 @@ impl Oracle for Search {
         }
         let solver = context.solver(budget)?;
         let parts = solver.start(inputs)?;
-        Ok(Some((Worth::of_verdict(solver.verdict_of(&parts, want)?, want), Evidence::Searched)))
+        Ok(Some((solver.verdict_of(&parts, want)?.only(want), Evidence::Searched)))
     }
 
     /// Goes through a box of integers without making a new input for each.
@@ -186,7 +186,7 @@ impl Oracle for Search {
         solver.prepare_for(&input, &high, want)?;
         for visited in 1..=inputs.count().unwrap_or(0) {
             if solver.valid(&input)? {
-                tally.add(&Worth::Outcome(solver.verdict(&input, want)?.outcome), 1);
+                tally.add(&solver.verdict(&input, want)?.only(Want::Outcome), 1);
             }
             advance(&mut input, &ranges);
             if visited % u128::from(BATCH) == 0 {
@@ -207,7 +207,7 @@ impl Oracle for Search {
                 context.solver(budget)?.prepare_for(&low, &high, want)?;
             }
             rows.value_each(context, budget, |context, input| {
-                Ok(Some(Worth::of_verdict(context.solver(budget)?.verdict(input, want)?, want)))
+                Ok(Some(context.solver(budget)?.verdict(input, want)?.only(want)))
             })?;
         }
         Ok(Some(Evidence::Searched))

@@ -1,10 +1,19 @@
-//! What one input is worth, and a compact way to hold the worths of many.
+//! What a position is worth, as every solver gives it.
 
 use std::fmt;
 
-use foldhash::HashMap;
-use grundy_core::{Error, ErrorKind, Outcome, Result, Solution, Verdict, Want};
 use serde::{Serialize, Serializer};
+
+use crate::{Outcome, Solution};
+
+/// How much of an answer is needed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Want {
+    /// The Grundy value, where there is one.
+    Value,
+    /// Only who wins, which is often far cheaper.
+    Outcome,
+}
 
 /// The most that is known of one input. It prints, and serialises, as the bare number, value or letter.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -40,8 +49,21 @@ impl Worth {
         }
     }
 
+    /// The Grundy value, if this is one.
+    #[doc(hidden)]
+    pub fn grundy(&self) -> Option<u64> {
+        if let Self::Grundy(value) = *self { Some(value) } else { None }
+    }
+
+    /// The score, if this is one.
+    #[doc(hidden)]
+    pub fn score(&self) -> Option<i128> {
+        if let Self::Score(score) = *self { Some(score) } else { None }
+    }
+
     /// The JSON key of `solve` that this stands for, unless it is only the outcome.
-    fn target(&self) -> Option<&'static str> {
+    #[doc(hidden)]
+    pub fn target(&self) -> Option<&'static str> {
         match self {
             Self::Grundy(_) => Some("grundy"),
             Self::Score(_) => Some("score"),
@@ -51,24 +73,18 @@ impl Worth {
     }
 
     /// No more of it than is wanted.
-    pub(crate) fn only(self, want: Want) -> Self {
+    #[doc(hidden)]
+    pub fn only(self, want: Want) -> Self {
         if want == Want::Outcome { Self::Outcome(self.outcome()) } else { self }
     }
 
     /// A number that is too large for a table leaves only the outcome.
-    pub(crate) fn of_solution(solution: &Solution, want: Want) -> Self {
+    #[doc(hidden)]
+    pub fn of_solution(solution: &Solution, want: Want) -> Self {
         let grundy = solution.grundy.as_ref().and_then(|grundy| grundy.try_into().ok()).map(Self::Grundy);
         let score = solution.score.as_ref().and_then(|score| score.try_into().ok()).map(Self::Score);
         let value = solution.value.clone().map(|text| Self::Value(text, solution.outcome));
         grundy.or(score).or(value).unwrap_or(Self::Outcome(solution.outcome)).only(want)
-    }
-
-    pub(crate) fn of_verdict(verdict: Verdict, want: Want) -> Self {
-        match (verdict.grundy, verdict.score) {
-            (Some(grundy), _) if want == Want::Value => Self::Grundy(grundy.0),
-            (_, Some(score)) if want == Want::Value => Self::Score(score),
-            _ => Self::Outcome(verdict.outcome),
-        }
     }
 }
 
@@ -89,41 +105,5 @@ impl Serialize for Worth {
             Some(number) => serializer.serialize_i128(number),
             None => serializer.collect_str(self),
         }
-    }
-}
-
-/// The distinct worths in a table, each with its place.
-#[derive(Clone, Debug, Default)]
-pub struct Palette {
-    worths: Vec<Worth>,
-    places: HashMap<Worth, u32>,
-}
-
-impl Palette {
-    /// The place of an input that isn't valid.
-    const NONE: u32 = u32::MAX;
-
-    /// The place of a worth, which is added if it is new.
-    pub fn place(&mut self, worth: Option<Worth>) -> Result<u32> {
-        let Some(worth) = worth else { return Ok(Self::NONE) };
-        let too_varied = || Error::new(ErrorKind::Limit, "a table may hold fewer than 2^32 distinct values");
-        let next = u32::try_from(self.worths.len()).ok().filter(|&next| next != Self::NONE).ok_or_else(too_varied)?;
-        Ok(*self.places.entry(worth).or_insert_with_key(|worth| {
-            self.worths.push(worth.clone());
-            next
-        }))
-    }
-
-    pub fn get(&self, place: u32) -> Option<&Worth> {
-        self.worths.get(place as usize)
-    }
-
-    pub fn worths(&self) -> &[Worth] {
-        &self.worths
-    }
-
-    /// The JSON key of `solve` that the worths stand for.
-    pub fn target(&self) -> &'static str {
-        self.worths.iter().find_map(Worth::target).unwrap_or("outcome")
     }
 }

@@ -211,7 +211,7 @@ impl<'a> Reader<'a> {
                 _ => format!("{count} of the letters {left} and {right} but, after {read} of them"),
             };
             let word = self.word().ok_or_else(|| self.ended(&what()))?;
-            sides.extend(super::sides(word, [left, right]).ok_or_else(|| self.unexpected(&what()))?);
+            sides.extend(crate::input::sides(word, [left, right]).ok_or_else(|| self.unexpected(&what()))?);
         }
         if sides.len() > count {
             return Err(

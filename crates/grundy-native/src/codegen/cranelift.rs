@@ -12,11 +12,19 @@ use cranelift_jit::{ArenaMemoryProvider, JITBuilder, JITModule};
 use cranelift_module::{FuncId, Module, default_libcall_names};
 use hashbrown::HashMap;
 
-use crate::ir::{Atom, Binary, Exit, Function, Inst, Op, Reason, Test, Unary, helper};
+use super::TICKS;
+use crate::ir::{Atom, Binary, Block, Exit, FIELD, Function, Inst, Op, Reason, Test, Unary, helper};
 use crate::runtime::{Context, numbers};
 
-/// How many ticks there are between two polls.
-const TICKS: i64 = 1 << 14;
+/// Stack that compiled recursion leaves free, for its last frame and the helpers that this calls.
+const STACK_MARGIN: usize = 512 << 10;
+
+/// The address down to which compiled functions may take this thread's stack.
+pub fn stack_floor() -> usize {
+    let local = 0_u8;
+    let here = (&raw const local).addr();
+    here - stacker::remaining_stack().unwrap_or(0).min(here) + STACK_MARGIN
+}
 
 /// Executable memory, entered at its first function.
 pub struct MachineCode {
@@ -71,6 +79,10 @@ impl Drop for MachineCode {
 
 /// The addresses that are reserved for one module's code. In one block, every call is within the reach of a jump.
 const CODE_SPACE: usize = 8 << 20;
+
+fn is_short_test(block: &Block) -> bool {
+    block.insts.len() <= 8 && matches!(block.exit, Exit::Branch(..))
+}
 
 fn describe(error: impl std::fmt::Debug) -> String {
     format!("no machine code could be made here: {error:?}")
@@ -144,7 +156,7 @@ impl<'a> Translator<'a> {
             function.blocks[id].insts.iter().for_each(|inst| this.inst(inst));
             // A short test at the head of a loop is repeated at its end, which saves a jump in every round.
             let exit = match function.blocks[id].exit {
-                Exit::Jump(head) if head < id && function.blocks[head].is_short_test() => {
+                Exit::Jump(head) if head < id && is_short_test(&function.blocks[head]) => {
                     function.blocks[head].insts.iter().for_each(|inst| this.inst(inst));
                     function.blocks[head].exit
                 }
@@ -258,7 +270,7 @@ impl<'a> Translator<'a> {
     }
 
     fn poll(&mut self, context: Atom, steps: i64) {
-        let flag = self.op(&Op::Load(8, context, 8 * Context::STOP as i32));
+        let flag = self.op(&Op::Load(FIELD as u8, context, (FIELD * Context::STOP) as i32));
         let stop = self.out.ins().atomic_load(I8, MemFlagsData::trusted(), flag);
         self.give_up_if(stop, Reason::STOPPED);
         let (offset, steps, zero) = (8 * Context::STEPS_LEFT as i32, self.value(steps.into()), self.value(Atom::ZERO));
@@ -441,7 +453,7 @@ impl<'a> Translator<'a> {
             Unary::CountOnes => return out.popcnt(word),
             Unary::LeadingZeros => return out.clz(word),
             Unary::TrailingZeros => return out.ctz(word),
-            Unary::Root => return self.op(&Op::Call(helper!(pure numbers::root), vec![a])),
+            Unary::Root => return self.op(&Op::Call(helper!(pure numbers::root(_)), vec![a])),
             Unary::Truncate => return out.fcvt_to_sint_sat(I64, float),
             Unary::ToFloat => out.fcvt_from_sint(F64, word),
             Unary::FloatFloor => out.floor(float),

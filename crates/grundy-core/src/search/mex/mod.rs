@@ -1,12 +1,15 @@
 //! Grundy values by mex: a depth-first search on an explicit stack, over a dense and a hashed table.
 
+mod pair;
+
+use super::exchange::Exchange;
 use super::table::{ABSENT, KeyTable};
-use super::walker::{Step, Walker, check_depth, diagnose};
+use super::walker::{Halt, Step, Walker, check_depth, diagnose};
 use crate::{Budget, Choice, DenseTable, Entry, Flow, Key, Options, Side, Target, record};
 
 /// What a single part is worth.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Worth {
+pub enum PartValue {
     /// It equals a Nim heap of this size.
     Value(u32),
     /// The mover can end the game with `WIN`, so a move to it is left out of the mex.
@@ -54,6 +57,10 @@ pub struct Values {
     frames: Vec<Frame>,
     seen: Vec<u32>,
     marks: Vec<bool>,
+    /// The link to another thread that searches the same part.
+    exchange: Option<Exchange>,
+    /// Whether this is that other thread's table.
+    is_partner: bool,
 }
 
 impl Values {
@@ -68,6 +75,8 @@ impl Values {
             frames: Vec::new(),
             seen: Vec::new(),
             marks: Vec::new(),
+            exchange: None,
+            is_partner: false,
         }
     }
 
@@ -87,28 +96,28 @@ impl Values {
 
     /// The worth of a part, if it has been found.
     #[inline]
-    pub fn known(&self, dense: Option<&DenseTable>, key: &[u64]) -> Option<Worth> {
+    pub fn known(&self, dense: Option<&DenseTable>, key: &[u64]) -> Option<PartValue> {
         match self.entry(dense, key) {
             ABSENT | ABANDONED | ON_PATH => None,
-            UNDEFINED => Some(Worth::Undefined),
-            OFFERS_WIN => Some(Worth::OffersWin),
-            entry => Some(Worth::Value(entry - ZERO)),
+            UNDEFINED => Some(PartValue::Undefined),
+            OFFERS_WIN => Some(PartValue::OffersWin),
+            entry => Some(PartValue::Value(entry - ZERO)),
         }
     }
 
     /// Records a worth that was found in another way.
-    pub fn remember(&mut self, key: &[u64], worth: Worth, budget: &Budget) -> Flow {
+    pub fn remember(&mut self, key: &[u64], worth: PartValue, budget: &Budget) -> Flow {
         let entry = match worth {
-            Worth::Value(value) => value + ZERO,
-            Worth::OffersWin => OFFERS_WIN,
-            Worth::Undefined => UNDEFINED,
+            PartValue::Value(value) => value + ZERO,
+            PartValue::OffersWin => OFFERS_WIN,
+            PartValue::Undefined => UNDEFINED,
         };
         self.hashed.insert(key, entry, budget)
     }
 
     /// The worth of a part, searching all that can follow it. What was found stays known after a halt, and after a
     /// pause it goes on where it was.
-    pub fn search(&mut self, walker: &mut Walker, dense: Option<&DenseTable>, key: &[u64]) -> Step<Worth> {
+    pub fn search(&mut self, walker: &mut Walker, dense: Option<&DenseTable>, key: &[u64]) -> Step<PartValue> {
         if let Some(worth) = self.known(dense, key) {
             return Ok(worth);
         }
@@ -141,10 +150,12 @@ impl Values {
         while let Some(&frame) = self.frames.last() {
             match self.scan(dense, frame.cursor) {
                 Scan::Needs(record) => self.enter(walker, record)?,
+                Scan::Undefined if self.is_partner => return Err(Halt::Capped),
                 Scan::Undefined => self.give_up(walker)?,
                 Scan::Finished => {
                     let value = self.mex_from(frame.seen);
                     self.largest = self.largest.max(value);
+                    self.tell(frame.record, value + ZERO, &walker.budget)?;
                     self.unwind(self.frames.len() - 1, value + ZERO);
                 }
             }
@@ -169,6 +180,9 @@ impl Values {
             return Err(halt);
         }
         walker.report();
+        if self.is_partner {
+            self.reverse_options(start);
+        }
         if self.hashed.prefetch_all(&self.stack.words()[start..]) {
             self.unwind(self.frames.len() - 1, OFFERS_WIN);
         }

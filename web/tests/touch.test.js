@@ -1,0 +1,41 @@
+// Plays by touch on a narrow screen. Puppeteer drives it, since Playwright sends no touches to a stock Firefox.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import puppeteer from "puppeteer-core";
+import { browserCommand, isFirefox, serve } from "./launch.js";
+
+void test("boards and trees are played by touch", async (context) => {
+  const { address, close } = await serve();
+  context.after(() => void close());
+  const browser = await puppeteer.launch({ browser: isFirefox ? "firefox" : "chrome", ...browserCommand() });
+  context.after(() => browser.close());
+  const page = await browser.newPage();
+  page.setDefaultTimeout(90_000);
+  await page.setViewport({ width: 380, height: 740, hasTouch: !isFirefox });
+  await page.goto(address);
+
+  /** @type {(selector: string) => Promise<number>} Gives the width of what was tapped. */
+  const tap = async (selector) => {
+    const target = await page.locator(selector).waitHandle();
+    const width = (await target.boundingBox())?.width ?? 0;
+    await target.tap();
+    return width;
+  };
+  const piece = (/** @type {string} */ name) => `#play:not(.busy) .live[data-piece="${name}"]`;
+  const playExample = async (/** @type {string} */ name) => {
+    await page.waitForSelector(`#examples option[value=${name}]`);
+    await page.select("#examples", name);
+    await page.waitForSelector("#position:not(.stale) > .content:not([inert]) .figures");
+    await tap("#position button::-p-text(Play first)");
+  };
+
+  await playExample("cram");
+  await tap(piece("cell 0 0"));
+  assert.ok((await tap(piece("cell 1 0"))) >= 30);
+  await page.waitForSelector('#play li::-p-text("#....|#....|.....|.....")');
+  await playExample("clashmas");
+  await tap(piece("vertex 1"));
+  await page.waitForSelector('#play li::-p-text("remove 1")');
+  assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
+});
