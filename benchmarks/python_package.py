@@ -1,4 +1,4 @@
-"""Times compiled functions against the command line, and a sweep on one and two cores.
+"""Times compiled functions against the command line.
 
     pip install . && python3 benchmarks/python_package.py target/release/grundy
 
@@ -18,7 +18,7 @@ from typing import Any
 import grundy
 
 RULES = Path(__file__).parent / "rules"
-GAMES = {"take_square": 4_000_000, "unequal_split": 100_000, "dominoes": 2**25 - 1}
+GAMES = {"take_square": 1_000_000, "unequal_split": 100_000, "dominoes": 2**25 - 1}
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -38,16 +38,14 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=5)
     given = parser.parse_args()
     run = partial(subprocess.run, check=True, stdout=subprocess.DEVNULL)
+    print("| Game | Input | Function | Command line | Ratio |\n|---|--:|--:|--:|--:|")
     for name, position in GAMES.items():
         file = RULES / f"{name}.py"
         command = [given.grundy, "solve", file, str(position), "--method", "search"]
         function = partial(solve, runpy.run_path(str(file)), position)
         rounds = [(seconds(function), seconds(partial(run, command))) for _ in range(given.rounds)]
         ours, theirs = map(median, zip(*rounds))
-        print(f"{name} {position}: function {ours:.3f} s, command line {theirs:.3f} s, ratio {ours / theirs:.2f}")
-    for threads in "12":
-        sweep = partial(run, [given.grundy, "sweep", "0.???", "--to", "20000", "--threads", threads])
-        print(f"sweep with --threads {threads}: {median(seconds(sweep) for _ in range(given.rounds)):.2f} s")
+        print(f"| `{name}` | {position} | {ours:.3f} s | {theirs:.3f} s | {ours / theirs:.2f} |")
 
 
 if __name__ == "__main__":
