@@ -18,9 +18,12 @@ function seconds(job) {
 console.log("| Game | Input | WebAssembly | Program | Ratio |\n|---|---|--:|--:|--:|");
 for (const [name, position] of Object.entries(GAMES)) {
   const file = join(import.meta.dirname, `../benchmarks/rules/${name}.py`);
-  const [ask, setup] = [open(join(import.meta.dirname, "dist")), { rules: readFileSync(file, "utf8"), method: "search" }];
+  const [ask, setup] = [
+    open(join(import.meta.dirname, "dist")),
+    { rules: readFileSync(file, "utf8"), method: "search" },
+  ];
   const site = seconds(() => {
-    if (!ask("solve", { setup, position }).result) throw new Error(`${name} has no answer`);
+    if (!ask("solve", { setup, position }).startsWith('{"result"')) throw new Error(`${name} has no answer`);
   });
   const flags = ["--method=search", "--explain", "--threads=1"];
   const native = seconds(() => execFileSync(process.argv[2] ?? "grundy", ["solve", file, position, ...flags]));

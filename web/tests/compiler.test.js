@@ -19,7 +19,7 @@ function twins() {
   /** @type {(route: string, body: object) => boolean} */
   return (route, body) => {
     const before = modules;
-    assert.deepEqual(compiling(route, body), interpreting(route, body), JSON.stringify(body));
+    assert.equal(compiling(route, body), interpreting(route, body), JSON.stringify(body));
     return modules > before;
   };
 }

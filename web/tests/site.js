@@ -6,12 +6,12 @@ import { build } from "esbuild";
 
 const entryPoints = [join(import.meta.dirname, "../src/engine.ts")];
 const { outputFiles } = await build({ entryPoints, format: "esm", write: false });
-const { Engine } = /** @type {typeof import("../src/engine")} */ (
-  await import(`data:text/javascript,${encodeURIComponent(outputFiles[0]?.text ?? "")}`)
-);
+/** @type {unknown} */
+const loaded = await import(`data:text/javascript,${encodeURIComponent(outputFiles[0]?.text ?? "")}`);
+const { Engine } = /** @type {typeof import("../src/engine")} */ (loaded);
 
 /**
- * A function that puts requests to a new engine. It loads compiled rules only if `onCompile` agrees.
+ * A function that puts requests to a new engine, and gives its JSON. It loads compiled rules only if `onCompile` agrees.
  * @param {string} site
  * @param {() => boolean} onCompile
  */
@@ -26,6 +26,6 @@ export function open(site, onCompile = () => true) {
     }
   }
   const engine = new Watched(new WebAssembly.Module(readFileSync(join(site, "grundy.wasm"))));
-  /** @type {(route: string, body: object) => { result?: any }} */
-  return (route, body) => JSON.parse(engine.answer(JSON.stringify([route, body])));
+  /** @type {(route: string, body: object) => string} */
+  return (route, body) => engine.answer(JSON.stringify([route, body]));
 }

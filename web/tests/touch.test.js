@@ -17,6 +17,8 @@ void test("boards and trees are played by touch", async (context) => {
 
   /** @type {(selector: string) => Promise<number>} Gives the width of what was tapped. */
   const tap = async (selector) => {
+    // A scroll by nothing waits until the element is in view and at rest.
+    await page.locator(selector).scroll();
     const target = await page.locator(selector).waitHandle();
     const width = (await target.boundingBox())?.width ?? 0;
     await target.tap();

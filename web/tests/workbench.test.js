@@ -46,6 +46,7 @@ function scenario(name, steps) {
 /** @type {(page: Page, rules: string) => Promise<void>} */
 async function write(page, rules) {
   await page.getByRole("textbox", { name: "Rules" }).press("ControlOrMeta+a");
+  await page.keyboard.press("Delete");
   await page.keyboard.insertText(rules);
 }
 
@@ -173,7 +174,8 @@ async function anotherTab(page, link = address) {
  * @type {(page: Page) => Promise<void>}
  */
 async function locksSettle(page) {
-  while (!(await page.evaluate(async () => (await navigator.locks.query()).held?.length))) await page.waitForTimeout(50);
+  while (!(await page.evaluate(async () => (await navigator.locks.query()).held?.length)))
+    await page.waitForTimeout(50);
 }
 
 /** @type {(page: Page, name: string, text: string | RegExp) => Promise<void>} */
