@@ -1,7 +1,7 @@
 //! One thread's depth-first search, on an explicit stack.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{PoisonError, RwLock};
+use std::sync::{Mutex, PoisonError, RwLock};
 
 use hashbrown::HashTable;
 
@@ -25,6 +25,9 @@ const BUSY_SLOTS: usize = 2048;
 pub struct Memory {
     /// Read-locked for a batch of work, and write-locked to make room.
     table: RwLock<Table>,
+    /// Held while making room. A thread that waited for the write lock instead could wait for ever, as the one
+    /// that had made room would take the read lock again and again.
+    turn: Mutex<()>,
     /// Signatures of the questions that threads are working on. A wrong one only costs time.
     busy: Vec<AtomicU64>,
     /// The account for memory.
@@ -34,7 +37,18 @@ pub struct Memory {
 impl Memory {
     pub fn new(table_bytes: usize, budget: &Budget) -> Result<Self> {
         let busy = (0..BUSY_SLOTS).map(|_| AtomicU64::default()).collect();
-        Ok(Self { table: RwLock::new(Table::new(table_bytes, budget)?), busy, budget: budget.clone() })
+        let table = RwLock::new(Table::new(table_bytes, budget)?);
+        Ok(Self { table, turn: Mutex::new(()), busy, budget: budget.clone() })
+    }
+
+    /// Makes room in the table, unless another thread just has.
+    fn make_room(&self) -> Flow {
+        let _turn = self.turn.lock().unwrap_or_else(PoisonError::into_inner);
+        if !self.table.read().unwrap_or_else(PoisonError::into_inner).is_crowded() {
+            return Ok(());
+        }
+        let mut table = self.table.write().unwrap_or_else(PoisonError::into_inner);
+        table.make_room(&self.budget).inspect_err(|_| table.clear())
     }
 
     /// Puts a later search of the same game under another budget, which must share the first one's memory.
@@ -128,10 +142,7 @@ impl<'a> Worker<'a> {
         let bytes = self.stack.bytes() + self.frames.capacity() * size_of::<Frame>() + self.path.allocation_size();
         self.reservation.resize(bytes as u128 * 3 / 2, &shared.budget)?;
         if crowded {
-            let mut table = shared.table.write().unwrap_or_else(PoisonError::into_inner);
-            if table.is_crowded() {
-                table.make_room(&shared.budget).inspect_err(|_| table.clear())?;
-            }
+            shared.make_room()?;
         }
         budget.spend(UNIT * (self.tally.work - before))?;
         Ok(answer)
