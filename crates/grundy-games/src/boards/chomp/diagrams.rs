@@ -42,11 +42,64 @@ impl Diagrams {
         self.before.iter().zip(lengths).map(|(before, length)| before[length]).sum()
     }
 
-    /// The Grundy value of every diagram, at one look-up for each bite.
+    /// The Grundy value of every diagram.
     pub fn values(&self, budget: &Budget) -> Result<Vec<u16>> {
+        let _reservation = budget.reserve(2 * self.count() as u128)?;
+        budget.begin_stage("positions", Some(self.count() as u64));
+        // A value is less than the number of cells.
+        match (0..self.before.len()).map(|row| self.longest(row)).sum::<usize>() {
+            ..=128 => self.values_by_rows::<2>(budget),
+            129..=256 => self.values_by_rows::<4>(budget),
+            257..=1024 => self.values_by_rows::<16>(budget),
+            _ => self.values_by_bites(budget),
+        }
+    }
+
+    /// The values at one look-up for each row, if memory allows. A set of values has `WORDS` words.
+    ///
+    /// The bites in a row are the one at its end, and those in the same row of what that leaves. So each row keeps
+    /// the set that its bites last reached, for each way to fill the rows below it.
+    fn values_by_rows<const WORDS: usize>(&self, budget: &Budget) -> Result<Vec<u16>> {
+        let ways_below = |before: &Vec<usize>| before[before.len() - 1] - before[before.len() - 2];
+        let bytes = self.before.iter().map(|before| 8 * WORDS as u128 * ways_below(before) as u128).sum();
+        let Ok(_reservation) = budget.reserve(bytes) else { return self.values_by_bites(budget) };
+        let mut sets: Vec<_> = self.before.iter().map(|before| vec![[0u64; WORDS]; ways_below(before)]).collect();
+        let mut lengths = vec![0; self.before.len()];
+        let mut values = Vec::with_capacity(self.count());
+        values.push(u16::MAX);
+        for number in 1..self.count() {
+            if number.is_multiple_of(STRIDE) {
+                budget.spend(Work((STRIDE * WORDS * lengths.len()) as u64))?;
+                budget.report(number as u64);
+            }
+            self.advance(&mut lengths);
+            let mut reached = [0; WORDS];
+            // Of the rows below: their part of the number, the length of the first, and what a bite at its end takes off.
+            let (mut below, mut below_length, mut taken) = (0, 0, 0);
+            for ((before, &length), sets) in self.before.iter().zip(&lengths).zip(&mut sets).rev() {
+                if length == 0 {
+                    sets[0] = [0; WORDS];
+                    continue;
+                }
+                let taken_below = if length == below_length { taken } else { 0 };
+                taken = taken_below + before[length] - before[length - 1];
+                let (mut set, value) = (sets[below - taken_below], usize::from(values[number - taken]));
+                for (at, (word, all)) in set.iter_mut().zip(&mut reached).enumerate() {
+                    *word |= u64::from(at == value / 64) << (value % 64);
+                    *all |= *word;
+                }
+                sets[below] = set;
+                (below, below_length) = (below + before[length], length);
+            }
+            let full = reached.iter().take_while(|&&word| word == u64::MAX).count();
+            values.push(64 * full as u16 + reached[full].trailing_ones() as u16);
+        }
+        Ok(values)
+    }
+
+    /// The values at one look-up for each bite.
+    fn values_by_bites(&self, budget: &Budget) -> Result<Vec<u16>> {
         let count = self.count();
-        let _reservation = budget.reserve(2 * count as u128)?;
-        budget.begin_stage("positions", Some(count as u64));
         let mut lengths = vec![0; self.before.len()];
         let mut targets = vec![0; self.longest(0)];
         // The last diagram that had an option of each value. No value is left for the empty one.
@@ -159,5 +212,26 @@ impl Wins {
             let open = !word & u64::MAX << from.saturating_sub(64 * at);
             (open != 0).then(|| 64 * at + open.trailing_zeros() as usize)
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn values_by_rows_are_those_by_bites() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let budget = Budget::default();
+        let mut shapes = vec![vec![128], vec![129], vec![64, 64], vec![256], vec![1024]];
+        for (rows, longest) in [(2, 200), (3, 45), (5, 14), (9, 6)].repeat(5) {
+            let mut shape: Vec<usize> = (0..rows).map(|_| random.usize(1..longest)).collect();
+            shape.sort_unstable_by(|a, b| b.cmp(a));
+            shapes.push(shape);
+        }
+        for shape in shapes {
+            let diagrams = Diagrams::new(&shape).unwrap();
+            assert!(diagrams.values(&budget).unwrap() == diagrams.values_by_bites(&budget).unwrap(), "{shape:?}");
+        }
     }
 }
