@@ -144,14 +144,15 @@ def main() -> None:
             ratios.append(theirs.seconds / ours.seconds)
             peaks[name] = ours.peak_bytes
             numbers = ",".join(map(str, GAMES[name].numbers))
-            times = f"{ours.seconds:.2f} s | {theirs.seconds:.2f} s | {ratios[-1]:.1f}"
+            times = f"{ours.seconds:.2f} s | {theirs.seconds:.2f} s | {ratios[-1]:.{2 if ratios[-1] < 0.15 else 1}f}"
             print(f"| `{name}` | {numbers} | {times} | {ours.peak_bytes >> 20} against {theirs.peak_bytes >> 20} |")
-    print(f"\nGeometric mean of the ratios, each counted up to 10: {geometric_mean(min(it, 10) for it in ratios):.1f}")
+    mean = geometric_mean(min(it, 10) for it in ratios)
+    print(f"\n- Geometric mean of the ratios, each counted up to 10: {mean:.1f}")
     small = min(solve(arguments.grundy, "unequal_split", Case([1000])) for _ in range(10 * arguments.rounds))
-    print(f"unequal_split at 1000: {1000 * small.seconds:.1f} ms")
+    print(f"- `unequal_split` at 1000: {1000 * small.seconds:.1f} ms")
     if "fixed_takes" in peaks:
         heap = GAMES["fixed_takes"].numbers[0]
-        print(f"Peak memory of fixed_takes: {peaks['fixed_takes'] / heap:.2f} bytes a position")
+        print(f"- Peak memory of `fixed_takes`: {peaks['fixed_takes'] / heap:.2f} bytes a position")
 
 
 if __name__ == "__main__":
