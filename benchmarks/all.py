@@ -51,7 +51,7 @@ def main() -> None:
         "heaps": script("heaps", crate(peers, "ogsolve", "0.0.7"), "--runs=1"),
         "partisan": script("partisan", python_with_cgt(peers), "--rounds=1"),
         "boards": script("boards", crate(peers, "igsolve", "0.1.2"), "--rounds=1"),
-        "commands": script("commands"),
+        "commands": script("solo"),
         "python": script("python_package", "--rounds=1"),
         "site": ["node", ROOT / "web" / "speed.js", grundy],
     }
