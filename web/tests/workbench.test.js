@@ -244,6 +244,8 @@ scenario("two tabs never write over each other", async (page) => {
 });
 
 scenario("work of format 1 opens whole, and moves on at its first change", async (page) => {
+  // Until this tab has started, it could open the work and hold it.
+  await page.locator("#legend span").first().waitFor();
   await page.evaluate((work) => localStorage.setItem("grundy-workbench-v1", work), FORMAT_1.work);
   const before = await stored(page);
   const tab = await anotherTab(page);
