@@ -11,7 +11,7 @@ void test("boards and trees are played by touch", async (context) => {
   const browser = await puppeteer.launch({ browser: isFirefox ? "firefox" : "chrome", ...browserCommand() });
   context.after(() => browser.close());
   const page = await browser.newPage();
-  page.setDefaultTimeout(90_000);
+  page.setDefaultTimeout(Number(process.env.PATIENCE ?? 90_000));
   await page.setViewport({ width: 380, height: 740, hasTouch: !isFirefox });
   await page.goto(address);
 
@@ -34,10 +34,11 @@ void test("boards and trees are played by touch", async (context) => {
 
   await playExample("cram");
   await tap(piece("cell 0 0"));
-  assert.ok((await tap(piece("cell 1 0"))) >= 30);
-  await page.waitForSelector('#play li::-p-text("#....|#....|.....|.....")');
+  // Firefox can't be told that its pointer is a finger, so it keeps the smaller cells.
+  assert.ok((await tap(piece("cell 1 0"))) >= (isFirefox ? 30 : 36));
+  await page.waitForSelector(`#play li::-p-text("'#....|#....|.....|.....'")`);
   await playExample("clashmas");
   await tap(piece("vertex 1"));
-  await page.waitForSelector('#play li::-p-text("remove 1")');
+  await page.waitForSelector('#play li::-p-text("You: remove 1")');
   assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
 });

@@ -100,7 +100,7 @@ scenario("a runaway shows progress and can be cancelled", async (page) => {
   await write(page, "def moves(n):\n    while n > 5:\n        pass\n    return range(n)\n");
   await page.locator("#table progress").waitFor();
   await page.locator("#table").getByRole("button", { name: "Cancel" }).click();
-  await see(page, "#table .status", "Cancelled");
+  for (const panel of ["#table", "#formula", "#position"]) await see(page, `${panel} .status`, "Cancelled");
   assert.equal(await page.getByRole("button", { name: "Cancel" }).count(), 0);
   await page.getByLabel("Up to").fill("5");
   await see(page, "#table:not(.stale) #legend", "1 to 5");
@@ -368,8 +368,8 @@ scenario("a half-typed parameter keeps the focus, and a tall table follows the a
   await page.getByLabel("Up to").fill("9999");
   await page.getByLabel("Columns").fill("5");
   await page.waitForFunction(() => (document.querySelector(".grid")?.clientHeight ?? 0) > 30_000);
-  for (let row = 0; row < 80; row++) await page.locator("#table canvas").press("ArrowDown");
-  await page.waitForFunction(() => (document.querySelector("#picture")?.scrollTop ?? 0) > 100);
+  for (let row = 0; row < 60; row++) await page.locator("#table canvas").press("ArrowDown");
+  await page.waitForFunction(() => (document.querySelector("#picture")?.scrollTop ?? 0) > 300);
   assert.ok(await page.locator("#table canvas").evaluate((canvas) => canvas.clientHeight <= innerHeight));
 });
 
