@@ -37,7 +37,7 @@ pub use literal::Literal;
 pub use nimber::Nimber;
 pub use outcome::{Outcome, Side};
 pub use rules::{Choice, Features, Moves, Opener, Options, Parts, Position, Rules, Ruleset, Started, Target};
-pub use rules::{Regularity, opener_of, record};
+pub use rules::{Regularity, for_each_option, opener_of, record};
 pub use schema::{Parameter, Schema, Shape};
 pub use search::{Move, Solver, magnitude};
 pub use solution::{Attachment, Destination, Question, Solution, WinningMove, nim_sum_lines};

@@ -31,7 +31,7 @@ pub fn helped<T, H>(
     })
 }
 
-pub struct CancelOnDrop<'a>(pub &'a Budget);
+struct CancelOnDrop<'a>(&'a Budget);
 
 impl Drop for CancelOnDrop<'_> {
     fn drop(&mut self) {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use grundy_core::key::{self, Reader};
 use grundy_core::text::shortened;
 use grundy_core::{
-    Budget, DenseTable, Error, ErrorKind, Features, Flow, Key, Literal, Opener, Options, Parameter, Result, Rules,
+    Budget, DenseTable, Error, ErrorKind, Flow, Key, Literal, Opener, Options, Parameter, Result, Rules,
     Shape, Side, record,
 };
 use num_bigint::BigUint;
@@ -58,10 +58,6 @@ fn push(options: &mut Options, heaps: &[u64]) -> Flow {
 }
 
 impl Rules for HeapRules {
-    fn features(&self) -> Features {
-        Features::default()
-    }
-
     fn parameters(&self) -> Vec<Parameter> {
         vec![Parameter::new("n", Shape::Int)]
     }

@@ -9,40 +9,29 @@ use crate::forms::{Form, Forms, Map, SIDES};
 /// The work of classifying one part of an option, and looking it up.
 const LOOK_UP: Work = Work(40);
 
-/// A partisan game under normal play, as the [`Evaluator`] needs it.
-pub trait Components {
-    /// A position that is not split further.
-    type Part;
+/// A position that is not split further.
+pub struct Part<P, C> {
+    /// What its options are listed from.
+    pub position: P,
     /// What parts of equal value, or of opposite value, have in common.
-    type Class: Clone + Eq + Hash;
-
-    /// Adds the options of `from` for `mover`. Returns `false` if one of them ends the game in some other
-    /// way than by leaving a player without a move, so that the game has no value.
-    fn expand(
-        &mut self,
-        from: &Self::Part,
-        mover: Side,
-        moves: &mut Moves<Self::Part>,
-        forms: &mut Forms,
-    ) -> Result<bool>;
-
-    /// The part's class, and whether its value is the negative of that class's.
-    fn classify(&mut self, part: &Self::Part) -> Result<(Self::Class, bool)>;
+    pub class: C,
+    /// Whether its value is the negative of that class's.
+    pub negated: bool,
 }
 
 /// A list of options, each a sum of parts.
-pub struct Moves<P>(Vec<Item<P>>);
+pub struct Sums<P, C>(Vec<Item<P, C>>);
 
-enum Item<P> {
-    Part(P),
+enum Item<P, C> {
+    Part(Part<P, C>),
     /// Ends an option, and adds this integer to it.
     End(i64),
 }
 
-impl<P> Moves<P> {
+impl<P, C> Sums<P, C> {
     /// Adds a part to the option being written.
     #[inline]
-    pub fn part(&mut self, part: P) {
+    pub fn part(&mut self, part: Part<P, C>) {
         self.0.push(Item::Part(part));
     }
 
@@ -55,8 +44,8 @@ impl<P> Moves<P> {
 
 /// What remains to be done for the parts on the stack; the last task comes first.
 enum Task<P, C> {
-    /// Add this part's value, negated or not, to the option being summed.
-    Add(P, C, bool),
+    /// Add this part's value to the option being summed.
+    Add(Part<P, C>),
     /// Add this value too, which completes an option of this side.
     EndOption(Side, Form),
     /// All options of the innermost open part are valued.
@@ -80,7 +69,7 @@ pub struct Evaluator<P, C> {
     tasks: Vec<Task<P, C>>,
     frames: Vec<Frame<C>>,
     values: [Vec<Form>; 2],
-    moves: Moves<P>,
+    moves: Sums<P, C>,
     /// The parts of one option that have no value yet.
     unknown: Vec<Task<P, C>>,
     /// The look-ups that are not paid for yet.
@@ -96,28 +85,26 @@ impl<P, C: Clone + Eq + Hash> Evaluator<P, C> {
             tasks: Vec::new(),
             frames: Vec::new(),
             values: Default::default(),
-            moves: Moves(Vec::new()),
+            moves: Sums(Vec::new()),
             unknown: Vec::new(),
             look_ups: 0,
             reserved: budget.reserve_nothing(),
         }
     }
 
-    /// The value of a sum of parts; `None` if play from it can repeat a position, or [`Components::expand`] says so.
-    /// Every call must pass the same game and the same arena.
+    /// The value of a sum of parts under normal play; `None` if play from it can repeat a position.
+    ///
+    /// `list` adds a side's options. It returns `false` if one of them ends the game in some other way than by leaving
+    /// a player without a move, so that there is no value. Every call must pass the same game and the same arena.
     pub fn value(
         &mut self,
-        game: &mut impl Components<Part = P, Class = C>,
-        parts: impl IntoIterator<Item = P>,
+        parts: impl IntoIterator<Item = Part<P, C>>,
+        list: impl FnMut(&P, Side, &mut Sums<P, C>, &mut Forms) -> Result<bool>,
         forms: &mut Forms,
         budget: &Budget,
     ) -> Result<Option<Form>> {
-        let value = parts
-            .into_iter()
-            .try_for_each(|part| {
-                game.classify(&part).map(|(class, negated)| self.tasks.push(Task::Add(part, class, negated)))
-            })
-            .and_then(|()| self.run(game, forms, budget));
+        self.tasks.extend(parts.into_iter().map(Task::Add));
+        let value = self.run(list, forms, budget);
         // The open parts all lead to the one without a value, so they keep their mark unless the work was cut short.
         for frame in self.frames.drain(..).filter(|_| value.is_err()) {
             self.memo.remove(&frame.class);
@@ -131,14 +118,14 @@ impl<P, C: Clone + Eq + Hash> Evaluator<P, C> {
 
     fn run(
         &mut self,
-        game: &mut impl Components<Part = P, Class = C>,
+        mut list: impl FnMut(&P, Side, &mut Sums<P, C>, &mut Forms) -> Result<bool>,
         forms: &mut Forms,
         budget: &Budget,
     ) -> Result<Option<Form>> {
         let mut sum = Form::ZERO;
         while let Some(task) = self.tasks.pop() {
             match task {
-                Task::Add(part, class, negated) => match self.memo.get(&class) {
+                Task::Add(Part { position, class, negated }) => match self.memo.get(&class) {
                     Some(&Form::UNKNOWN) => return Ok(None),
                     Some(&value) => sum = add(forms, sum, value, negated)?,
                     None => {
@@ -148,11 +135,11 @@ impl<P, C: Clone + Eq + Hash> Evaluator<P, C> {
                         self.frames.push(Frame { class, negated, starts, outer_sum: sum });
                         self.tasks.push(Task::Close);
                         for side in SIDES {
-                            if !game.expand(&part, side, &mut self.moves, forms)? {
+                            if !list(&position, side, &mut self.moves, forms)? {
                                 return Ok(None);
                             }
                             self.look_ups += self.moves.0.len() as u64 + 1;
-                            self.take_moves(game, side, forms)?;
+                            self.take_moves(side, forms)?;
                         }
                         sum = Form::ZERO;
                     }
@@ -169,17 +156,14 @@ impl<P, C: Clone + Eq + Hash> Evaluator<P, C> {
 
     /// Values the options whose parts are all known, and queues the others.
     #[inline]
-    fn take_moves(&mut self, game: &mut impl Components<Part = P, Class = C>, side: Side, forms: &mut Forms) -> Flow {
+    fn take_moves(&mut self, side: Side, forms: &mut Forms) -> Flow {
         let mut sum = Form::ZERO;
         for item in self.moves.0.drain(..) {
             match item {
-                Item::Part(part) => {
-                    let (class, negated) = game.classify(&part)?;
-                    match self.memo.get(&class) {
-                        None | Some(&Form::UNKNOWN) => self.unknown.push(Task::Add(part, class, negated)),
-                        Some(&value) => sum = add(forms, sum, value, negated)?,
-                    }
-                }
+                Item::Part(part) => match self.memo.get(&part.class) {
+                    None | Some(&Form::UNKNOWN) => self.unknown.push(Task::Add(part)),
+                    Some(&value) => sum = add(forms, sum, value, part.negated)?,
+                },
                 Item::End(integer) => {
                     let integer = forms.integer(integer)?;
                     let known = forms.sum(std::mem::replace(&mut sum, Form::ZERO), integer)?;

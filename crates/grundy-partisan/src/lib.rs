@@ -20,7 +20,7 @@ mod value;
 
 pub use calc::{Calculation, Calculator, Relation};
 pub use dyadic::Dyadic;
-pub use evaluator::{Components, Evaluator, Moves};
+pub use evaluator::{Evaluator, Part, Sums};
 pub use forms::{Form, Forms};
 pub use loopy::{AnyValue, LoopyValues};
 pub use rules::Values;

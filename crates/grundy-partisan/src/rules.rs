@@ -1,10 +1,10 @@
 //! The values of any partisan [`Rules`].
 
-use grundy_core::{Budget, Key, Literal, Options, Question, Result, Rules, Side, Solution, Target};
+use grundy_core::{Budget, Key, Literal, Options, Question, Result, Rules, Solution, Target};
 use grundy_core::{WinningMove, key};
 
 use crate::forms::{Form, Forms, Map, SIDES};
-use crate::{Components, Evaluator, Moves, Term, Value, conclude};
+use crate::{Evaluator, Part, Sums, Term, Value, conclude};
 
 /// The steps that canonical forms may take in any game: a few seconds' worth.
 const FREE_STEPS: u64 = 30_000_000;
@@ -29,31 +29,9 @@ pub struct Values {
 /// A move: the number of a part, and the parts that it becomes.
 type Choice = (usize, Vec<Key>);
 
-struct Packed<'a> {
-    rules: &'a mut dyn Rules,
-    options: &'a mut Options,
-    budget: &'a Budget,
-}
-
-impl Components for Packed<'_> {
-    type Part = Key;
-    type Class = Key;
-
-    fn expand(&mut self, from: &Key, mover: Side, moves: &mut Moves<Key>, forms: &mut Forms) -> Result<bool> {
-        self.options.clear();
-        self.rules.expand(from, mover, self.options, self.budget)?;
-        forms.allow_steps(self.options.words().len() as u64 * STEPS_PER_WORD);
-        for choice in self.options.iter() {
-            let (None, Target::Parts(parts)) = (choice.points, choice.to) else { return Ok(false) };
-            parts.for_each(|part| moves.part(Key::from_slice(part)));
-            moves.end_option(0);
-        }
-        Ok(true)
-    }
-
-    fn classify(&mut self, part: &Key) -> Result<(Key, bool)> {
-        Ok((self.rules.canonical(part, self.budget)?.unwrap_or_else(|| part.clone()), false))
-    }
+fn classified(rules: &mut dyn Rules, part: &[u64], budget: &Budget) -> Result<Part<Key, Key>> {
+    let class = rules.canonical(part, budget)?.unwrap_or_else(|| Key::from_slice(part));
+    Ok(Part { position: Key::from_slice(part), class, negated: false })
 }
 
 impl Values {
@@ -79,8 +57,21 @@ impl Values {
     }
 
     fn of_sum(&mut self, rules: &mut dyn Rules, parts: &[Key], budget: &Budget) -> Result<Option<Form>> {
-        let game = &mut Packed { rules, options: &mut self.options, budget };
-        self.evaluator.value(game, parts.iter().cloned(), &mut self.forms, budget)
+        let parts = parts.iter().map(|part| classified(rules, part, budget)).collect::<Result<Vec<_>>>()?;
+        let list = |from: &Key, mover, sums: &mut Sums<Key, Key>, forms: &mut Forms| {
+            self.options.clear();
+            rules.expand(from, mover, &mut self.options, budget)?;
+            forms.allow_steps(self.options.words().len() as u64 * STEPS_PER_WORD);
+            for choice in self.options.iter() {
+                let (None, Target::Parts(parts)) = (choice.points, choice.to) else { return Ok(false) };
+                for part in parts {
+                    sums.part(classified(rules, part, budget)?);
+                }
+                sums.end_option(0);
+            }
+            Ok(true)
+        };
+        self.evaluator.value(parts, list, &mut self.forms, budget)
     }
 
     /// The value, outcome and winning moves of a sum of inputs; `None` where [`Values::of_inputs`] gives it.

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use grundy_core::{Budget, Error, ErrorKind, Flow, Reservation, Result, Work};
+use grundy_core::{Budget, Error, ErrorKind, Flow, Reservation, Result, Ruleset, Side, Work, for_each_option};
 
 use crate::verifier::{Verifier, Wins};
 use crate::{Element, Monoid, Word, lattice};
@@ -16,12 +16,6 @@ const MAX_CORRECTIONS: u8 = 4;
 const OPTION: Work = Work(8);
 /// The options between two visits to the budget.
 const BATCH: u64 = 1 << 14;
-
-/// An impartial game on numbered heaps, in which a move turns one heap into a sum of earlier ones.
-pub trait Heaps {
-    /// Visits the options of `heap`. Repeats are allowed.
-    fn options(&self, heap: u64, visit: impl FnMut(&[u64]) -> Flow) -> Flow;
-}
 
 /// The quotient of the heaps so far, which is verified for every sum of them.
 pub struct Builder {
@@ -65,8 +59,9 @@ impl Builder {
         &self.classes
     }
 
-    /// Takes in the next heap, which may change the monoid and every class. After an error all is as it was.
-    pub fn add_heap(&mut self, game: &impl Heaps, budget: &Budget) -> Flow {
+    /// Takes in the next heap of an impartial game in which a move turns a heap into a sum of earlier ones.
+    /// That may change the monoid and every class. After an error all is as it was.
+    pub fn add_heap(&mut self, game: &impl Ruleset<Position = u64>, budget: &Budget) -> Flow {
         self.reserved.resize(2 * size_of_val(&self.classes[..]) as u128, budget)?;
         match class_of_next(&mut self.verifier, &self.classes, game, budget)? {
             Some(class) => self.classes.push(class),
@@ -76,7 +71,7 @@ impl Builder {
     }
 
     /// Enlarges the basis until the next heap, and each one before it, has a class.
-    fn grow(&mut self, game: &impl Heaps, budget: &Budget) -> Flow {
+    fn grow(&mut self, game: &impl Ruleset<Position = u64>, budget: &Budget) -> Flow {
         let _reserved = budget.reserve(self.classes.len() as u128 * 2 * size_of::<StandIn>() as u128)?;
         let stand_in = |&class| StandIn { heaps: sum_in(class, self.monoid(), &self.basis), corrections: 0 };
         let mut stand_ins: Vec<StandIn> = self.classes.iter().map(stand_in).collect();
@@ -114,11 +109,11 @@ fn word_of<'a>(heaps: impl IntoIterator<Item = &'a u64>, basis: &[u64]) -> Word 
 }
 
 /// The verified quotient of the basis, in whose options each heap is replaced by its stand-in.
-fn solve_basis(basis: &[u64], stand_ins: &[StandIn], game: &impl Heaps, budget: &Budget) -> Result<Verifier> {
+fn solve_basis(basis: &[u64], stand_ins: &[StandIn], game: &impl Ruleset<Position = u64>, budget: &Budget) -> Result<Verifier> {
     let mut options = Vec::new();
     for &heap in basis {
         let mut words = BTreeSet::new();
-        game.options(heap, |option| {
+        for_each_option(game, &heap, Side::Left, budget, |option| {
             words.insert(word_of(option.iter().flat_map(|&part| &stand_ins[part as usize].heaps), basis));
             budget.spend(OPTION * 20)
         })?;
@@ -138,7 +133,7 @@ fn classify(
     verifier: &mut Verifier,
     basis: &[u64],
     stand_ins: &mut [StandIn],
-    game: &impl Heaps,
+    game: &impl Ruleset<Position = u64>,
     budget: &Budget,
 ) -> Result<Pass> {
     let (mut classes, mut corrected) = (Vec::new(), false);
@@ -163,7 +158,7 @@ fn classify(
 fn class_of_next(
     verifier: &mut Verifier,
     classes: &[Element],
-    game: &impl Heaps,
+    game: &impl Ruleset<Position = u64>,
     budget: &Budget,
 ) -> Result<Option<Element>> {
     match wins_of_next(verifier, classes, game, budget)? {
@@ -173,10 +168,10 @@ fn class_of_next(
 }
 
 /// Where that heap has a winning move; `None` if it has no move at all.
-fn wins_of_next(verifier: &Verifier, classes: &[Element], game: &impl Heaps, budget: &Budget) -> Result<Option<Wins>> {
+fn wins_of_next(verifier: &Verifier, classes: &[Element], game: &impl Ruleset<Position = u64>, budget: &Budget) -> Result<Option<Wins>> {
     let monoid = &verifier.monoid;
     let (mut reached, mut count) = (vec![false; monoid.order()], 0);
-    game.options(classes.len() as u64, |option| {
+    for_each_option(game, &(classes.len() as u64), Side::Left, budget, |option| {
         reached[monoid.product(option.iter().map(|&part| classes[part as usize])).index()] = true;
         count += 1;
         if count % BATCH == 0 { budget.spend(OPTION * BATCH) } else { Ok(()) }

@@ -16,7 +16,7 @@ mod sets;
 mod tests;
 mod verifier;
 
-pub use builder::{Builder, Heaps};
+pub use builder::Builder;
 pub use monoid::{Element, Monoid};
 pub use positions::Positions;
 pub use presentation::{Presentation, name, spelt};

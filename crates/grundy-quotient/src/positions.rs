@@ -1,8 +1,9 @@
 //! The positions of any rules, numbered so that they can be taken as heaps.
 
-use grundy_core::{Budget, Error, Flow, Key, Literal, Options, Reservation, Result, Rules, Side, Target, Work, key};
+use grundy_core::{Budget, Error, Flow, Key, Literal, Moves, Options, Reservation, Result, Rules, Ruleset, Side};
+use grundy_core::{Target, Work, key};
 
-use crate::{Heaps, Map};
+use crate::Map;
 
 /// About what a position costs in memory, apart from its options.
 const BYTES_PER_POSITION: usize = 160;
@@ -109,13 +110,15 @@ fn refusal(cause: &str, position: &[u64]) -> Error {
         .with_note("misère theory needs play that always ends, with a player who has no move")
 }
 
-impl Heaps for Positions {
-    fn options(&self, heap: u64, mut visit: impl FnMut(&[u64]) -> Flow) -> Flow {
+impl Ruleset for Positions {
+    type Position = u64;
+
+    fn options(&self, &heap: &u64, _: Side, moves: &mut Moves<u64>) -> Flow {
         let mut rest = &self.options[heap as usize][..];
         while let Some((&count, after)) = rest.split_first() {
             let option;
             (option, rest) = after.split_at(count as usize);
-            visit(option)?;
+            moves.to_sum(option)?;
         }
         Ok(())
     }

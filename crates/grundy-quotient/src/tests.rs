@@ -3,16 +3,18 @@
 use std::collections::{HashMap, HashSet};
 
 use fastrand::Rng;
-use grundy_core::{Budget, Flow, Work};
+use grundy_core::{Budget, Flow, Moves, Ruleset, Side, Work};
 
-use crate::{Builder, Element, Heaps};
+use crate::{Builder, Element};
 
 /// The options of each heap.
 struct Listed(Vec<Vec<Vec<u64>>>);
 
-impl Heaps for Listed {
-    fn options(&self, heap: u64, mut visit: impl FnMut(&[u64]) -> Flow) -> Flow {
-        self.0[heap as usize].iter().try_for_each(|option| visit(option))
+impl Ruleset for Listed {
+    type Position = u64;
+
+    fn options(&self, &heap: &u64, _: Side, moves: &mut Moves<u64>) -> Flow {
+        self.0[heap as usize].iter().try_for_each(|option| moves.to_sum(option))
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use grundy_core::pruned::{Sink, weigh};
 use grundy_core::key::{self, Reader, Token, Writer};
 use grundy_core::{Budget, Choice, DenseTable, Error, ErrorKind, Features, Flow, Key, Links, Literal, Opener, Options};
 use grundy_core::{Parameter, Regularity, Result, Rules, Shape, Side, Started, Target, Work, record};
@@ -294,6 +295,18 @@ impl Rules for Hybrid {
         budget: &Budget,
     ) -> Result<bool> {
         self.interpret().options_towards(from, mover, goal, options, budget)
+    }
+
+    fn weight(&mut self, position: &[u64], budget: &Budget) -> Result<u32> {
+        Ok(weigh(position, self.difficulty(position, budget)?))
+    }
+
+    fn is_finite(&self) -> bool {
+        false
+    }
+
+    fn feed(&mut self, _: &[u64], _: &mut Sink, _: &Budget) -> Result<bool> {
+        Ok(false)
     }
 
     fn regularity(&mut self, budget: &Budget) -> Option<Regularity> {

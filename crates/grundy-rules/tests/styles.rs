@@ -21,7 +21,7 @@ fn inputs(text: &str) -> Vec<Literal> {
 
 fn value(solver: &mut Solver, typed: &str) -> Result<u64> {
     let parts = solver.start(&inputs(typed))?;
-    Ok(solver.verdict_of(&parts, Want::Value)?.grundy().unwrap().to_string().parse().unwrap())
+    Ok(solver.verdict_of(&parts, Want::Value)?.grundy().unwrap())
 }
 
 /// The Grundy value, which the interpreter alone must give too.

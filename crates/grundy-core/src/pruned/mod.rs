@@ -8,9 +8,10 @@
 //! A value found this way comes with a finite strategy that wins the position plus its heap for the
 //! second player, in which every position that the opponent can move from has been expanded. So it
 //! holds whatever the unvisited positions contain, be it `WIN`, `DRAW` or a cycle. Only cancelling two
-//! equal parts unseen needs more, which is why it waits for [`Game::is_finite`].
+//! equal parts unseen needs more, which is why it waits for [`Rules::is_finite`](crate::Rules::is_finite).
 
 mod frame;
+mod lister;
 mod root;
 mod rules;
 mod search;
@@ -23,37 +24,16 @@ mod worker;
 
 pub(crate) use root::LARGE_VALUE;
 pub use root::{Piece, Sum, solve};
-pub(crate) use rules::{Host, solve_rules};
+pub(crate) use lister::Host;
+pub(crate) use rules::solve_rules;
+pub use weight::weigh;
 pub use sink::Sink;
 pub(crate) use worker::Memory;
 
-use crate::{Budget, Error, Result};
+use crate::Error;
 
-/// The [`Game::weight`] of about one more cell or option.
+/// The [weight](crate::Rules::weight) of about one more cell or option.
 pub const MOVE_WEIGHT: u32 = 20;
-
-/// Makes a working copy of a [`Game`], on whichever thread calls it.
-pub type GameOpener = Box<dyn Fn(&Budget) -> Result<Box<dyn Game>> + Send + Sync>;
-
-/// An impartial game in normal play, over keys of its own choosing.
-pub trait Game {
-    /// Whether it is certain that all play ends, and only for want of a move.
-    fn is_finite(&self) -> bool;
-
-    /// Gives `sink` the options of a position, or as many as it asks for.
-    fn expand(&mut self, key: &[u64], sink: &mut Sink, budget: &Budget) -> Result<(), Stop>;
-
-    /// A guess at how hard a position is, in the unit of [`MOVE_WEIGHT`]. Light options are tried first.
-    fn weight(&mut self, key: &[u64], budget: &Budget) -> Result<u32>;
-
-    /// A way to make more working copies, for other threads.
-    fn opener(&self) -> Option<GameOpener>;
-
-    /// How to go on, now that the main thread has done this much work. It is asked between batches.
-    fn pace(&mut self, _work: u64) -> Pace {
-        Pace::Together
-    }
-}
 
 /// How a pruned search may go on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use super::lister::Lister;
 use super::search::{Patience, Search, Tuning};
 use super::sink::cost;
 use super::table::TRACKED;
-use super::{Game, Memory, Stop};
+use super::{Memory, Stop};
 use crate::text::{counted, shortened};
 use crate::{
-    Budget, Error, ErrorKind, Evidence, Key, Literal, Outcome, Question, Result, Solution, WinningMove, nim_sum_lines,
+    Budget, Error, ErrorKind, Evidence, Key, Literal, Outcome, Question, Result, Rules, Solution, WinningMove, nim_sum_lines,
 };
 
 /// Listing every winning move unasked may take as much work as the answer did, and this much more.
@@ -23,7 +24,7 @@ pub(crate) const LARGE_VALUE: u32 = 16;
 /// Independent parts, and a Nim heap that stands for those whose value is known.
 #[derive(Clone, Debug, Default)]
 pub struct Sum {
-    /// The parts, as keys of the [`Game`].
+    /// The parts, as keys of the rules.
     pub parts: Vec<Key>,
     /// The size of the heap.
     pub heap: u32,
@@ -48,7 +49,7 @@ type Move = (usize, usize);
 /// It leaves [`Solution::parts`] to the caller, and gives `None` if the game needs the full search.
 /// When a limit stops it, the error's notes say what had been established.
 pub fn solve(
-    game: &mut dyn Game,
+    mut rules: Box<dyn Rules>,
     pieces: &[Piece],
     name: &dyn Fn(usize, usize) -> WinningMove,
     question: &Question,
@@ -56,7 +57,7 @@ pub fn solve(
 ) -> Result<Option<Solution>> {
     let tuning = Tuning::new(budget);
     let memory = Memory::new(tuning.table_bytes, budget)?;
-    solve_by(Search::new(game, &memory, tuning, Patience::Unlimited, budget), pieces, name, question)
+    solve_by(Search::new(Lister::new(&mut rules, budget), &memory, tuning, Patience::Unlimited, budget), pieces, name, question)
 }
 
 pub(super) fn solve_by<'a>(

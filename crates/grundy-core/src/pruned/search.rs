@@ -5,14 +5,14 @@
 //! nobody up except while the table is being resized.
 
 use std::sync::OnceLock;
-use std::thread;
 
 use super::frame::Goal;
+use super::lister::Lister;
 use super::table::Knowledge;
 use super::worker::{Memory, Tally, Worker};
-use super::{Game, GameOpener, Pace, Stop};
-use crate::threads::{CancelOnDrop, spawn};
-use crate::{Budget, Result};
+use super::{Pace, Stop};
+use crate::threads::helped;
+use crate::{Budget, Opener, Result};
 
 /// The work after which a search is judged by how well it prunes. The first positions are small, and all get values.
 const FAIR_TRIAL: u64 = 400_000;
@@ -56,7 +56,7 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(
-        game: &'a mut dyn Game,
+        game: Lister<'a>,
         shared: &'a Memory,
         tuning: Tuning,
         patience: Patience,
@@ -67,11 +67,11 @@ impl<'a> Search<'a> {
     }
 
     pub fn is_finite(&mut self) -> bool {
-        self.worker.game().is_finite()
+        self.worker.host().rules().is_finite()
     }
 
     pub fn weight(&mut self, key: &[u64]) -> Result<u32> {
-        self.worker.game().weight(key, self.budget)
+        self.worker.host().rules().weight(key, self.budget)
     }
 
     pub fn tally(&self) -> Tally {
@@ -97,14 +97,14 @@ impl<'a> Search<'a> {
         loop {
             check_patience(self.patience, self.tally())?;
             let work = self.tally().work;
-            let pace = self.worker.game().pace(work);
+            let pace = self.worker.host().pace(work);
             if pace == Pace::GiveUp {
                 return Err(Stop::GivenUp);
             }
             if pace == Pace::Together
                 && work > company_from
                 && std::mem::take(&mut may_share)
-                && let Some(opener) = self.worker.game().opener()
+                && let Some(opener) = self.worker.host().rules().opener()
             {
                 return self.answer_together(key, goal, &opener);
             }
@@ -115,7 +115,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    fn answer_together(&mut self, key: &[u64], goal: Goal, opener: &GameOpener) -> Result<Knowledge, Stop> {
+    fn answer_together(&mut self, key: &[u64], goal: Goal, opener: &Opener) -> Result<Knowledge, Stop> {
         let Self { shared, worker, budget, patience, .. } = self;
         let shared = *shared;
         let others = budget.share(None, budget.memory_left() / budget.threads(), 1);
@@ -125,13 +125,7 @@ impl<'a> Search<'a> {
             Err(Stop::Failed(error)) if error.is_limit() => {}
             result => drop(outcome.set(result)),
         };
-        thread::scope(|scope| {
-            let _dismissal = CancelOnDrop(&others);
-            for _ in 1..budget.threads() {
-                if spawn(scope, join_in).is_none() {
-                    break;
-                }
-            }
+        helped((1..budget.threads()).map(|_| join_in), &others, || {
             loop {
                 if let Some(result) = outcome.get() {
                     return result.clone();
@@ -147,9 +141,9 @@ impl<'a> Search<'a> {
 }
 
 /// Searches the question on a further thread, until it is answered or `budget` is cancelled.
-fn assist(key: &[u64], goal: Goal, opener: &GameOpener, shared: &Memory, budget: &Budget) -> Result<Knowledge, Stop> {
-    let mut game = opener(budget)?;
-    let mut worker = Worker::new(game.as_mut(), shared);
+fn assist(key: &[u64], goal: Goal, opener: &Opener, shared: &Memory, budget: &Budget) -> Result<Knowledge, Stop> {
+    let mut rules = opener(budget)?;
+    let mut worker = Worker::new(Lister::new(&mut rules, budget), shared);
     worker.ask(key, goal, shared);
     loop {
         if let Some(result) = worker.advance(shared, true, budget).transpose() {

@@ -5,12 +5,13 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
+use super::lister::Lister;
 use super::root::solve_by;
 use super::rules::solve_tuned;
 use super::search::{Patience, Search, Tuning};
 use super::*;
 use crate::{ErrorKind, Flow, Key, Literal, Moves, Nimber, Outcome, Question, Ruleset, Side, Solution, Solver};
-use crate::{WinningMove, key, opener_of};
+use crate::{Budget, Opener, Options, Result, Rules, WinningMove, key, opener_of};
 
 #[derive(Clone)]
 enum To {
@@ -76,26 +77,23 @@ fn position_of(key: &[u64]) -> u32 {
     key[0] as u32 * 3 + key.len() as u32 - 1
 }
 
-impl Game for Listed {
+impl Rules for Listed {
     fn is_finite(&self) -> bool {
         true
     }
 
-    fn expand(&mut self, key: &[u64], sink: &mut Sink, _: &Budget) -> Result<(), Stop> {
-        let _ = self.sums(position_of(key)).try_for_each(|parts| {
-            parts.iter().for_each(|&part| sink.part(&long_key(part)));
-            sink.finish()
-        });
-        Ok(())
+    fn expand(&mut self, key: &[u64], _: Side, options: &mut Options, _: &Budget) -> Flow {
+        let keys = |parts: &Vec<u32>| Vec::from_iter(parts.iter().map(|&part| long_key(part)));
+        self.sums(position_of(key)).try_for_each(|parts| options.push_keys(&keys(parts)))
     }
 
     fn weight(&mut self, key: &[u64], _: &Budget) -> Result<u32> {
         Ok(position_of(key))
     }
 
-    fn opener(&self) -> Option<GameOpener> {
+    fn opener(&self) -> Option<Opener> {
         let game = self.clone();
-        Some(Box::new(move |_| Ok(Box::new(game.clone()))))
+        Some(Arc::new(move |_| Ok(Box::new(game.clone()))))
     }
 }
 
@@ -123,14 +121,14 @@ fn solve_finite(
     };
     let pieces: Vec<Piece> = start.iter().map(piece).collect();
     let name = |part: usize, option: usize| WinningMove::new(part, vec![option.into()]);
-    let mut game = game.clone();
+    let mut game: Box<dyn Rules> = Box::new(game.clone());
     let memory = super::Memory::new(tuning.table_bytes, budget)?;
-    let search = Search::new(&mut game, &memory, tuning, Patience::Unlimited, budget);
+    let search = Search::new(Lister::new(&mut game, budget), &memory, tuning, Patience::Unlimited, budget);
     Ok(solve_by(search, &pieces, &name, question)?.expect("a finite game suits the search"))
 }
 
 fn solve_as_rules(game: &Listed, start: &[u32], tuning: Tuning, budget: &Budget) -> Option<Solution> {
-    let rules = opener_of(game.clone())(budget).unwrap();
+    let rules = &mut opener_of(game.clone())(budget).unwrap();
     let parts: Vec<Key> = start.iter().map(|&part| key::pack(&part.into())).collect();
     let question = Question { all_moves: true, ..Question::default() };
     solve_tuned(rules, &parts, &question, (tuning, Patience::Unlimited), &mut None, budget).unwrap()
@@ -228,7 +226,7 @@ fn a_stopped_search_says_what_it_established() {
         }
     }
     let budget = threads(1);
-    let rules = opener_of(Slow)(&budget).unwrap();
+    let rules = &mut opener_of(Slow)(&budget).unwrap();
     let error = solve_rules(rules, &[key::pack(&2.into())], &Question::default(), &mut None, &budget).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Time);
     let notes = ["the first player wins", "a winning move: to 0", "the Grundy value is at least 1"];

@@ -1,4 +1,4 @@
-//! How hard a position looks, when its rules don't say.
+//! How hard a position looks. Light options are tried first.
 
 use smallvec::SmallVec;
 
@@ -9,9 +9,18 @@ use crate::{BitGrid, Bits};
 /// The side of the window through which a set of cells is judged.
 const SIDE: i64 = 11;
 
+/// The weight of one unit of [`Rules::difficulty`](crate::Rules::difficulty).
+const DIFFICULTY_WEIGHT: u32 = 8;
+
+/// The weight of a position whose rules give it this difficulty, or none.
+#[inline]
+pub fn weigh(key: &[u64], difficulty: Option<u32>) -> u32 {
+    difficulty.map_or_else(|| guess_weight(key), |difficulty| difficulty.saturating_mul(DIFFICULTY_WEIGHT))
+}
+
 /// An integer is taken for a bit mask, and a set of pairs for cells. Other sets weigh as many as they
 /// hold, a tuple of integers as many as they have set bits, and anything else as many as its key has.
-pub fn guess_weight(key: &[u64]) -> u32 {
+fn guess_weight(key: &[u64]) -> u32 {
     static BOARD: std::sync::LazyLock<BitGrid<1>> =
         std::sync::LazyLock::new(|| BitGrid::new(8).expect("a word holds the board"));
     if let Some(mask) = Reader::new(key).mask() {

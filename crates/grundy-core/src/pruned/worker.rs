@@ -5,10 +5,11 @@ use std::sync::{Mutex, PoisonError, RwLock};
 
 use hashbrown::HashTable;
 
+use super::Stop;
 use super::frame::{Frame, Goal, Step};
+use super::lister::{Host, Lister};
 use super::sink::{Mark, Queue, Sink, Stack};
 use super::table::{Knowledge, MAX_KEY, MAX_VALUE, Table, hash};
-use super::{Game, Stop};
 use crate::{Budget, Flow, Reservation, Result, Work};
 
 /// How much work a thread does before it looks up.
@@ -87,7 +88,7 @@ impl Tally {
 
 /// The state of one thread.
 pub struct Worker<'a> {
-    game: &'a mut dyn Game,
+    game: Lister<'a>,
     finite: bool,
     stack: Stack,
     queue: Queue,
@@ -103,9 +104,9 @@ pub struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(game: &'a mut dyn Game, shared: &Memory) -> Self {
+    pub fn new(game: Lister<'a>, shared: &Memory) -> Self {
         Self {
-            finite: game.is_finite(),
+            finite: game.host.rules().is_finite(),
             game,
             stack: Stack::default(),
             queue: Queue::default(),
@@ -118,8 +119,8 @@ impl<'a> Worker<'a> {
         }
     }
 
-    pub fn game(&mut self) -> &mut dyn Game {
-        self.game
+    pub fn host(&mut self) -> &mut dyn Host {
+        self.game.host
     }
 
     /// Drops any question in hand, and takes up this one.
@@ -206,7 +207,7 @@ impl<'a> Worker<'a> {
         }
         let (base, work_before) = (self.stack.mark(), self.tally.work);
         let mut sink = Sink::new(table, &mut self.stack, &mut self.queue, self.finite, goal.refuting_bit());
-        self.game.expand(key, &mut sink, budget)?;
+        self.game.feed(key, &mut sink, budget)?;
         let (reached, work) = sink.close();
         let knowledge = Knowledge { reached, value: None };
         self.tally.work += work + 1;
@@ -231,10 +232,10 @@ impl<'a> Worker<'a> {
 
     /// Puts the heaviest part first in each option from `first` on.
     fn weigh_options(&mut self, first: usize, budget: &Budget) -> Flow {
-        let Stack { words, parts, options } = &mut self.stack;
+        let (Stack { words, parts, options }, rules) = (&mut self.stack, self.game.host.rules());
         for option in &mut options[first..] {
             for part in option.parts.clone() {
-                let weight = self.game.weight(&words[parts[part].clone()], budget)?;
+                let weight = rules.weight(&words[parts[part].clone()], budget)?;
                 if weight > option.weight {
                     option.weight = weight;
                     parts.swap(option.parts.start, part);

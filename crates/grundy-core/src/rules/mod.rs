@@ -11,8 +11,9 @@ use std::sync::Arc;
 pub use options::{Choice, Options, Parts, Target, record};
 pub use position::Position;
 pub use regularity::Regularity;
-pub use ruleset::{Moves, Ruleset, opener_of};
+pub use ruleset::{Moves, Ruleset, for_each_option, opener_of};
 
+use crate::pruned::{Sink, weigh};
 use crate::{Budget, DenseTable, Flow, Key, Links, Literal, Parameter, Result, Side, Warning, key};
 
 /// The conventions that a game is played under.
@@ -42,10 +43,14 @@ pub type Opener = Arc<dyn Fn(&Budget) -> Result<Box<dyn Rules>> + Send + Sync>;
 /// One thread's working copy of a game, over packed positions. Every search takes this form.
 pub trait Rules {
     /// The conventions of play.
-    fn features(&self) -> Features;
+    fn features(&self) -> Features {
+        Features::default()
+    }
 
-    /// The parameters of an input.
-    fn parameters(&self) -> Vec<Parameter>;
+    /// The parameters of an input, if the game takes any.
+    fn parameters(&self) -> Vec<Parameter> {
+        Vec::new()
+    }
 
     /// Appends the options of `from` for `mover`, in the rules' own order; repeats are allowed.
     /// An impartial game ignores `mover`. After an error, what was appended is unspecified.
@@ -100,6 +105,22 @@ pub trait Rules {
     /// A guess at how hard a position is to solve, if the game makes one. It only orders the search.
     fn difficulty(&mut self, _position: &[u64], _budget: &Budget) -> Result<Option<u32>> {
         Ok(None)
+    }
+
+    /// That guess, or else one from the position's shape, in the finer unit of [`crate::pruned::MOVE_WEIGHT`].
+    fn weight(&mut self, position: &[u64], budget: &Budget) -> Result<u32> {
+        Ok(weigh(position, self.difficulty(position, budget)?))
+    }
+
+    /// Whether it is certain that all play ends, and only for want of a move.
+    fn is_finite(&self) -> bool {
+        false
+    }
+
+    /// Gives the pruned search the options of `from` by a faster method, which may stop once `sink` has enough,
+    /// and may put Nim heaps in the place of parts. Returns whether there is such a method.
+    fn feed(&mut self, _from: &[u64], _sink: &mut Sink, _budget: &Budget) -> Result<bool> {
+        Ok(false)
     }
 
     /// Appends about `limit` true options of a position that may have too many to list, spread over

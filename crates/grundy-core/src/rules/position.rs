@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use crate::Literal;
 use crate::key::{Reader, Token, Writer};
+use crate::{Bits, Literal};
 
 /// A Rust type that can be a position: integers, `bool`, `String`, [`Literal`], and tuples, arrays,
 /// vectors, sets and options of these.
@@ -139,6 +139,16 @@ impl<T: Position + Ord> Position for BTreeSet<T> {
 
     fn from_literal(literal: &Literal) -> Option<Self> {
         literal.items()?.iter().map(T::from_literal).collect()
+    }
+}
+
+impl<const N: usize> Position for Bits<N> {
+    fn to_literal(&self) -> Literal {
+        self.0.to_literal()
+    }
+
+    fn from_literal(literal: &Literal) -> Option<Self> {
+        Position::from_literal(literal).map(Self)
     }
 }
 

@@ -1,6 +1,5 @@
 //! Games written in Rust.
 
-use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::{Features, Opener, Options, Position, Rules, record};
@@ -47,43 +46,70 @@ pub trait Ruleset: Send + Sync + 'static {
 
 /// Takes the options that a [`Ruleset`] lists.
 pub struct Moves<'a, P> {
-    options: &'a mut Options,
+    taker: Taker<'a, P>,
     budget: &'a Budget,
-    position: PhantomData<fn(P)>,
+}
+
+enum Taker<'a, P> {
+    Packed(&'a mut Options),
+    /// Is shown the parts of each option.
+    Typed(&'a mut dyn FnMut(&[P]) -> Flow),
 }
 
 impl<P: Position> Moves<'_, P> {
     /// A move to one position.
     #[inline]
     pub fn to(&mut self, position: P) -> Flow {
-        self.budget.check()?;
-        self.options.push(|key| position.write(key))
+        self.to_sum(&[position])
     }
 
     /// A move to a sum of independent parts, any number of them.
     #[inline]
     pub fn to_sum(&mut self, parts: &[P]) -> Flow {
         self.budget.check()?;
-        let Some((last, others)) = parts.split_last() else { return self.options.push_bare(record::NOTHING) };
-        others.iter().try_for_each(|part| self.options.push_part(false, |key| part.write(key)))?;
-        self.options.push(|key| last.write(key))
+        let options = match &mut self.taker {
+            Taker::Packed(options) => options,
+            Taker::Typed(visit) => return visit(parts),
+        };
+        let Some((last, others)) = parts.split_last() else { return options.push_bare(record::NOTHING) };
+        others.iter().try_for_each(|part| options.push_part(false, |key| part.write(key)))?;
+        options.push(|key| last.write(key))
     }
 
     /// A move that earns the mover `points` and leads to the sum of `parts`.
     pub fn scoring(&mut self, points: i128, parts: &[P]) -> Flow {
-        self.options.push_points(points);
+        self.packed()?.push_points(points);
         self.to_sum(parts)
     }
 
     /// A move that wins the whole game at once.
     pub fn win(&mut self) -> Flow {
-        self.options.push_bare(record::WIN)
+        self.packed()?.push_bare(record::WIN)
     }
 
     /// A move that draws the whole game at once.
     pub fn draw(&mut self) -> Flow {
-        self.options.push_bare(record::DRAW)
+        self.packed()?.push_bare(record::DRAW)
     }
+
+    fn packed(&mut self) -> Result<&mut Options> {
+        match &mut self.taker {
+            Taker::Packed(options) => Ok(options),
+            Taker::Typed(_) => Err(Error::input("this solver takes no move that scores, wins or draws")),
+        }
+    }
+}
+
+/// Visits the parts of each option of `from`, without packing them. A move that is no plain sum is an error.
+#[inline]
+pub fn for_each_option<R: Ruleset>(
+    ruleset: &R,
+    from: &R::Position,
+    mover: Side,
+    budget: &Budget,
+    mut visit: impl FnMut(&[R::Position]) -> Flow,
+) -> Flow {
+    ruleset.options(from, mover, &mut Moves { taker: Taker::Typed(&mut visit), budget })
 }
 
 /// Opens a Rust ruleset for the searches.
@@ -121,7 +147,7 @@ impl<R: Ruleset> Rules for Packed<R> {
     }
 
     fn expand(&mut self, from: &[u64], mover: Side, options: &mut Options, budget: &Budget) -> Flow {
-        self.0.options(&Self::read(from)?, mover, &mut Moves { options, budget, position: PhantomData })
+        self.0.options(&Self::read(from)?, mover, &mut Moves { taker: Taker::Packed(options), budget })
     }
 
     fn start(&mut self, input: &Literal, _: &Budget) -> Result<Vec<Key>> {

@@ -3,12 +3,12 @@
 use super::Solver;
 use super::mex::PartValue;
 use super::walker::uncapped;
+use crate::solution::PARTS_SHOWN;
 use crate::text::shortened;
 use crate::{Destination, Key, Outcome, Result, Side, Worth, key, nim_sum_lines};
 
-/// The most moves of a line that are shown, and the most parts of a position on it.
+/// The most moves of a line that are shown.
 const LINE_LENGTH: usize = 20;
-const PARTS_SHOWN: usize = 40;
 
 impl Solver {
     pub(super) fn explain(&mut self, parts: &[Key], verdict: &Worth) -> Result<Vec<String>> {

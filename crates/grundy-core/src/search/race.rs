@@ -203,7 +203,7 @@ impl Solver {
         let pruned = match runner.solver.walker.rules.opener() {
             _ if runner.has_ended_by(0) => None,
             Some(opener) if runner.end.is_none() && budget.threads() > 1 && !budget.is_metered() => {
-                race_apart(&mut runner, &opener, question, &budget)
+                race_apart(&mut runner, &opener, question, memory.take(), &budget)
             }
             _ => Some(solve_rules(&mut runner, parts, question, &mut memory, &budget))
                 .filter(|_| !runner.has_ended_by(u64::MAX / EXCHANGE)),
@@ -228,6 +228,7 @@ fn race_apart(
     runner: &mut Runner,
     opener: &Opener,
     question: &Question,
+    mut memory: Option<Memory>,
     budget: &Budget,
 ) -> Option<Result<Option<Solution>>> {
     let [pruned_at, won_at, retired_at] = [u64::MAX; 3].map(AtomicU64::new);
@@ -236,7 +237,7 @@ fn race_apart(
         let (result, work) = match opener(budget) {
             Ok(rules) => {
                 let mut host = Apart { rules, board, work: 0 };
-                (solve_rules(&mut host, parts, question, &mut None::<Memory>, budget), host.work)
+                (solve_rules(&mut host, parts, question, &mut memory, budget), host.work)
             }
             Err(_) => (Ok(None), 0),
         };

@@ -89,6 +89,11 @@ impl Walker {
         self.done
     }
 
+    /// The work under the present budget, charged or not.
+    pub fn spent(&self) -> Work {
+        self.budget.spent() + Work(self.owed)
+    }
+
     /// Appends the options of `from`.
     #[inline]
     pub fn expand(&mut self, from: &[u64], mover: Side, options: &mut Options) -> Step<()> {

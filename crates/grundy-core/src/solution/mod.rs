@@ -3,6 +3,7 @@
 mod nim_sum;
 mod text;
 
+pub(crate) use nim_sum::PARTS_SHOWN;
 pub use nim_sum::nim_sum_lines;
 
 use std::any::Any;

@@ -5,8 +5,8 @@ use num_bigint::BigUint;
 use crate::Literal;
 use crate::text::shortened;
 
-/// The most parts whose values are shown.
-const PARTS_SHOWN: usize = 40;
+/// The most parts of a sum that an explanation shows.
+pub const PARTS_SHOWN: usize = 40;
 
 /// The Nim heap that each part equals, and their XOR, as a table with the values in binary.
 pub fn nim_sum_lines(parts: &[(Literal, BigUint)]) -> Vec<String> {

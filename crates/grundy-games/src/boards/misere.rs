@@ -1,18 +1,19 @@
-//! Misère play of a [`Splitting`] game.
+//! Misère play of a game of regions.
 //!
-//! Regions don't add by XOR, so a key holds them all, in order. A position without moves counts as a Nim
-//! heap of 1, which makes the positions of value 0 exactly the misère losses.
+//! Regions don't add by XOR, so a key holds them all, in order. A position without moves gets one more, to
+//! nothing, which makes the positions of value 0 exactly the misère losses.
 
-use std::ops::ControlFlow;
+use std::sync::Arc;
 
-use grundy_core::pruned::{self, Game, GameOpener, Piece, Sink, Stop, Sum};
-use grundy_core::{Budget, Key, Literal, Question, Result, Solution, WinningMove};
+use grundy_core::pruned::{self, Piece, Sum};
+use grundy_core::{Budget, Flow, Key, Literal, Opener, Options, Question, Result, Rules, Side, Solution};
+use grundy_core::{Target, WinningMove};
 
-use super::regions::{Receiver, Regions, Splitting, Start};
+use super::regions::{Regions, STAR, Start};
 
 /// Solves the sum of `starts`, as [`super::regions::solve`] does.
-pub fn solve<G: Splitting>(
-    game: G,
+pub fn solve(
+    game: Box<dyn Rules>,
     starts: &[Start],
     name: &dyn Fn(usize, usize) -> WinningMove,
     question: &Question,
@@ -35,7 +36,7 @@ pub fn solve<G: Splitting>(
     let piece = Piece { label: Literal::None, position: whole.into_sum(), options };
     let name = |_, option: usize| name(moves[option].0, moves[option].1);
     let question = Question { outcome_only: true, ..question.clone() };
-    pruned::solve(&mut Misere::new(game), &[piece], &name, &question, budget)
+    pruned::solve(Misere::boxed(game, budget), &[piece], &name, &question, budget)
 }
 
 /// All the regions of a position.
@@ -46,9 +47,8 @@ struct Whole {
 }
 
 impl Whole {
-    /// Writes whether there is a star, then each region's length and words. If there are no regions,
-    /// it returns the value instead.
-    fn pack(&mut self, key: &mut Vec<u64>) -> Option<u32> {
+    /// Writes whether there is a star, then each region's length and words.
+    fn pack(&mut self, key: &mut Vec<u64>) {
         self.regions.sort_unstable();
         key.clear();
         key.push(self.star.into());
@@ -56,15 +56,12 @@ impl Whole {
             key.push(region.len() as u64);
             key.extend_from_slice(region);
         }
-        self.regions.is_empty().then_some((!self.star).into())
     }
 
     fn into_sum(mut self) -> Sum {
         let mut key = Vec::new();
-        match self.pack(&mut key) {
-            Some(heap) => Sum { parts: Vec::new(), heap },
-            None => Sum { parts: vec![Key::from_vec(key)], heap: 0 },
-        }
+        self.pack(&mut key);
+        Sum { parts: vec![Key::from_vec(key)], heap: 0 }
     }
 }
 
@@ -79,98 +76,53 @@ fn regions(key: &[u64]) -> impl Iterator<Item = &[u64]> + Clone {
 
 impl Regions for Whole {
     fn unknown(&mut self, region: &[u64]) {
-        self.regions.push(Key::from_slice(region));
-    }
-
-    fn lost(&mut self, region: &[u64]) {
-        self.unknown(region);
-    }
-
-    fn star(&mut self) {
-        self.star ^= true;
+        if region == STAR { self.star ^= true } else { self.regions.push(Key::from_slice(region)) }
     }
 }
 
-struct Misere<G> {
-    game: G,
+struct Misere {
+    game: Box<dyn Rules>,
+    /// The options of the region that is moved in.
+    listed: Options,
     whole: Whole,
     key: Vec<u64>,
 }
 
-impl<G> Misere<G> {
-    fn new(game: G) -> Self {
-        Self { game, whole: Whole::default(), key: Vec::new() }
+impl Misere {
+    fn boxed(game: Box<dyn Rules>, budget: &Budget) -> Box<dyn Rules> {
+        Box::new(Self { game, listed: Options::new(budget), whole: Whole::default(), key: Vec::new() })
     }
 }
 
-impl<G: Splitting> Game for Misere<G> {
+impl Rules for Misere {
+    fn expand(&mut self, from: &[u64], mover: Side, options: &mut Options, budget: &Budget) -> Flow {
+        let (all, mut previous) = ((from[0] == 1).then_some(STAR).into_iter().chain(regions(from)), None);
+        for (moved, region) in all.clone().enumerate().filter(|&(_, region)| previous.replace(region) != Some(region)) {
+            self.listed.clear();
+            self.game.expand(region, mover, &mut self.listed, budget)?;
+            for choice in self.listed.iter() {
+                let Target::Parts(parts) = choice.to else { unreachable!("play ends only for want of a move") };
+                let others = all.clone().enumerate().filter(|&(at, _)| at != moved).map(|(_, other)| other);
+                self.whole.regions.clear();
+                self.whole.star = false;
+                parts.chain(others).for_each(|part| self.whole.unknown(part));
+                self.whole.pack(&mut self.key);
+                options.push_keys(&[&self.key])?;
+            }
+        }
+        if previous.is_none() { options.push_keys::<Key>(&[]) } else { Ok(()) }
+    }
+
+    fn weight(&mut self, key: &[u64], budget: &Budget) -> Result<u32> {
+        regions(key).map(|region| self.game.weight(region, budget)).sum()
+    }
+
     fn is_finite(&self) -> bool {
         true
     }
 
-    fn expand(&mut self, from: &[u64], sink: &mut Sink, budget: &Budget) -> Result<(), Stop> {
-        let (whole, key) = (&mut self.whole, &mut self.key);
-        let mut joiner = Joiner { from, moved: None, whole, key, sink, flow: ControlFlow::Continue(()) };
-        if from[0] == 1 {
-            joiner.star();
-            let _ = joiner.finish();
-        }
-        let mut previous = None;
-        for (at, region) in regions(from).enumerate() {
-            if joiner.flow.is_continue() && previous.replace(region) != Some(region) {
-                joiner.moved = Some(at);
-                self.game.options(region, &mut joiner, budget)?;
-            }
-        }
-        Ok(())
-    }
-
-    fn weight(&mut self, key: &[u64], _: &Budget) -> Result<u32> {
-        Ok(regions(key).map(|region| self.game.weight(region)).sum())
-    }
-
-    fn opener(&self) -> Option<GameOpener> {
-        let game = self.game.clone();
-        Some(Box::new(move |_| Ok(Box::new(Self::new(game.clone())))))
-    }
-}
-
-/// Joins each option of one region to the rest of the position.
-struct Joiner<'a, 's> {
-    from: &'a [u64],
-    moved: Option<usize>,
-    whole: &'a mut Whole,
-    key: &'a mut Vec<u64>,
-    sink: &'a mut Sink<'s>,
-    flow: ControlFlow<()>,
-}
-
-impl Regions for Joiner<'_, '_> {
-    fn unknown(&mut self, region: &[u64]) {
-        self.whole.unknown(region);
-    }
-
-    fn lost(&mut self, region: &[u64]) {
-        self.whole.lost(region);
-    }
-
-    fn star(&mut self) {
-        self.whole.star();
-    }
-}
-
-impl Receiver for Joiner<'_, '_> {
-    fn finish(&mut self) -> ControlFlow<()> {
-        let others = regions(self.from).enumerate().filter(|&(at, _)| Some(at) != self.moved);
-        others.for_each(|(_, region)| self.whole.unknown(region));
-        self.whole.star ^= self.from[0] == 1;
-        match self.whole.pack(self.key) {
-            Some(value) => self.sink.heap(value),
-            None => self.sink.part(self.key),
-        }
-        self.whole.regions.clear();
-        self.whole.star = false;
-        self.flow = self.sink.finish();
-        self.flow
+    fn opener(&self) -> Option<Opener> {
+        let open = self.game.opener()?;
+        Some(Arc::new(move |budget| Ok(Self::boxed(open(budget)?, budget))))
     }
 }

@@ -1,23 +1,20 @@
 //! Games whose positions fall apart into regions, and their pruned search.
+//!
+//! Such a game is a finite [`Rules`] over keys of its own, which stand for connected regions.
 
 use std::ops::ControlFlow;
+use std::sync::Arc;
 
-use grundy_core::pruned::{self, Game, GameOpener, Piece, Sink, Stop, Sum};
-use grundy_core::{Budget, Flow, Key, Literal, Question, Result, Solution, WinningMove, Work};
+use grundy_core::pruned::{self, Piece, Sink, Sum};
+use grundy_core::{Budget, Flow, Key, Literal, Opener, Options, Question, Result, Rules, Solution, WinningMove, Work};
 
 use super::misere;
 
 /// What it costs to cut the options of one position into regions, beyond what the search charges for them.
 const SPLITTING: Work = Work(2000);
 
-/// A finite impartial game, over keys that stand for connected regions.
-pub trait Splitting: Clone + Send + Sync + 'static {
-    /// Gives `out` the options of a region, until it has had enough.
-    fn options(&mut self, region: &[u64], out: &mut impl Receiver, budget: &Budget) -> Flow;
-
-    /// How hard a region is, as [`Game::weight`].
-    fn weight(&self, region: &[u64]) -> u32;
-}
+/// The key of any region in which every move is the last.
+pub const STAR: &[u64] = &[];
 
 /// Takes the regions that make up a position.
 pub trait Regions {
@@ -25,10 +22,14 @@ pub trait Regions {
     fn unknown(&mut self, region: &[u64]);
 
     /// A region that the second player is known to win in normal play.
-    fn lost(&mut self, region: &[u64]);
+    fn lost(&mut self, region: &[u64]) {
+        self.unknown(region);
+    }
 
     /// A region in which any move is the last.
-    fn star(&mut self);
+    fn star(&mut self) {
+        self.unknown(STAR);
+    }
 }
 
 /// Takes one position after another.
@@ -85,8 +86,8 @@ pub struct Start {
 }
 
 /// Solves the sum of `starts`; `name` reports a move, given the indices of its region and option.
-pub fn solve<G: Splitting>(
-    game: G,
+pub fn solve(
+    game: Box<dyn Rules>,
     starts: Vec<Start>,
     name: &dyn Fn(usize, usize) -> WinningMove,
     question: &Question,
@@ -101,35 +102,54 @@ pub fn solve<G: Splitting>(
         options: options.into_iter().map(Listed::into_sum).collect(),
     };
     let pieces: Vec<Piece> = starts.into_iter().map(piece).collect();
-    let mut solution = pruned::solve(&mut Normal(game), &pieces, name, question, budget)?;
+    let mut solution = pruned::solve(game, &pieces, name, question, budget)?;
     if let Some(solution) = solution.as_mut().filter(|solution| question.explain && solution.grundy.is_some()) {
         solution.explanation.insert(0, "The parts below are the connected regions of the inputs.".into());
     }
     Ok(solution)
 }
 
-struct Normal<G>(G);
+/// Opens copies of a game.
+pub fn copies(game: &(impl Rules + Clone + Send + Sync + 'static)) -> Option<Opener> {
+    let game = game.clone();
+    Some(Arc::new(move |_| Ok(Box::new(game.clone()))))
+}
 
-impl<G: Splitting> Game for Normal<G> {
-    fn is_finite(&self) -> bool {
-        true
-    }
+/// Charges for feeding the options of one region to the search.
+#[inline]
+pub fn charge(budget: &Budget) -> Flow {
+    // Threads would contend for the count, and under an allowance there is only one.
+    if budget.is_metered() { budget.spend(SPLITTING) } else { Ok(()) }
+}
 
-    fn expand(&mut self, key: &[u64], sink: &mut Sink, budget: &Budget) -> Result<(), Stop> {
-        // Threads would contend for the count, and under an allowance there is only one.
-        if budget.is_metered() {
-            budget.spend(SPLITTING)?;
+/// Writes the options of a region as they are, which holds in misère play too.
+pub struct Writer<'a> {
+    options: &'a mut Options,
+    parts: Vec<Key>,
+}
+
+impl<'a> Writer<'a> {
+    /// Appends the options that `list` gives for `region`.
+    pub fn append(region: &[u64], options: &'a mut Options, list: impl FnOnce(&mut Self) -> Flow) -> Flow {
+        let mut writer = Self { options, parts: Vec::new() };
+        if region == STAR {
+            return writer.options.push_keys(&writer.parts);
         }
-        Ok(self.0.options(key, sink, budget)?)
+        list(&mut writer).and_then(|()| writer.options.check_room())
     }
+}
 
-    fn weight(&mut self, key: &[u64], _: &Budget) -> Result<u32> {
-        Ok(self.0.weight(key))
+impl Regions for Writer<'_> {
+    fn unknown(&mut self, region: &[u64]) {
+        self.parts.push(Key::from_slice(region));
     }
+}
 
-    fn opener(&self) -> Option<GameOpener> {
-        let game = self.0.clone();
-        Some(Box::new(move |_| Ok(Box::new(Self(game.clone())))))
+impl Receiver for Writer<'_> {
+    fn finish(&mut self) -> ControlFlow<()> {
+        let pushed = self.options.push_keys(&self.parts);
+        self.parts.clear();
+        if pushed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }
 }
 

@@ -1,9 +1,8 @@
 //! Amazons: a piece moves as a chess queen does, and then shoots an arrow the same way, which blocks a cell.
 
-use grundy_core::Side;
-use grundy_core::{BitGrid, Bits};
+use grundy_core::{BitGrid, Bits, Flow, Moves, Ruleset, Side};
 
-use super::planes::{self, Change, GridGame, Planes, union};
+use super::planes::{self, Change, GridGame, OnGrid, Planes, union};
 use crate::Entry;
 use crate::input::grid::Alphabet;
 
@@ -21,6 +20,26 @@ const FILLING_EFFORT: u32 = 20;
 
 struct Amazons;
 
+impl<const N: usize> Ruleset for OnGrid<Amazons, N, 3> {
+    type Position = Planes<N, 3>;
+    const PARTISAN: bool = true;
+
+    #[inline]
+    fn options(&self, &from: &Planes<N, 3>, mover: Side, moves: &mut Moves<Planes<N, 3>>) -> Flow {
+        let (empty, own) = (from[0], 1 + mover as usize);
+        for amazon in from[own].iter().map(Bits::single) {
+            for target in reach(&self.0, amazon, empty).iter().map(Bits::single) {
+                let mut moved = from;
+                (moved[0], moved[own]) = (empty ^ amazon ^ target, from[own] ^ amazon ^ target);
+                for arrow in reach(&self.0, target, moved[0]).iter().map(Bits::single) {
+                    moves.to([moved[0] ^ arrow, moved[1], moved[2]])?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
 impl GridGame<3> for Amazons {
     const ALPHABET: Alphabet = Alphabet {
         cells: ".#xo",
@@ -30,20 +49,6 @@ impl GridGame<3> for Amazons {
     const KINDS: [u8; 3] = *b".xo";
     const DEAD: u8 = b'#';
     const DIAGONAL: bool = true;
-
-    #[inline]
-    fn moves<const N: usize>(grid: &BitGrid<N>, from: Planes<N, 3>, mover: Side, mut visit: impl FnMut(Planes<N, 3>)) {
-        let (empty, own) = (from[0], 1 + mover as usize);
-        for amazon in from[own].iter().map(Bits::single) {
-            for target in reach(grid, amazon, empty).iter().map(Bits::single) {
-                let mut moved = from;
-                (moved[0], moved[own]) = (empty ^ amazon ^ target, from[own] ^ amazon ^ target);
-                for arrow in reach(grid, target, moved[0]).iter().map(Bits::single) {
-                    visit([moved[0] ^ arrow, moved[1], moved[2]]);
-                }
-            }
-        }
-    }
 
     #[inline]
     fn split<const N: usize>(grid: &BitGrid<N>, board: Planes<N, 3>, mut visit: impl FnMut(Planes<N, 3>)) -> i64 {

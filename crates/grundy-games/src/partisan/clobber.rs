@@ -1,9 +1,8 @@
 //! Clobber: a stone steps onto a neighbouring stone of the other colour, which is removed.
 
-use grundy_core::Side;
-use grundy_core::{BitGrid, Bits};
+use grundy_core::{BitGrid, Bits, Flow, Moves, Ruleset, Side};
 
-use super::planes::{self, Change, GridGame, Planes};
+use super::planes::{self, Change, GridGame, OnGrid, Planes};
 use crate::Entry;
 use crate::input::grid::Alphabet;
 
@@ -18,22 +17,28 @@ const RULES: &str = include_str!("clobber.py");
 
 struct Clobber;
 
+impl<const N: usize> Ruleset for OnGrid<Clobber, N, 2> {
+    type Position = Planes<N, 2>;
+    const PARTISAN: bool = true;
+
+    #[inline]
+    fn options(&self, from: &Planes<N, 2>, mover: Side, moves: &mut Moves<Planes<N, 2>>) -> Flow {
+        let (own, other) = (from[mover as usize], from[mover.opponent() as usize]);
+        for stone in (own & self.0.neighbours(other)).iter().map(Bits::single) {
+            for taken in (other & self.0.neighbours(stone)).iter().map(Bits::single) {
+                let (own, other) = (own ^ stone ^ taken, other ^ taken);
+                moves.to(if mover == Side::Left { [own, other] } else { [other, own] })?;
+            }
+        }
+        Ok(())
+    }
+}
+
 impl GridGame<2> for Clobber {
     const ALPHABET: Alphabet =
         Alphabet { cells: ".xo", legend: "`x` is Left's stone, `o` is Right's and `.` is empty", fill: "xo" };
     const KINDS: [u8; 2] = *b"xo";
     const DEAD: u8 = b'.';
-
-    #[inline]
-    fn moves<const N: usize>(grid: &BitGrid<N>, from: Planes<N, 2>, mover: Side, mut visit: impl FnMut(Planes<N, 2>)) {
-        let (own, other) = (from[mover as usize], from[mover.opponent() as usize]);
-        for stone in (own & grid.neighbours(other)).iter().map(Bits::single) {
-            for taken in (other & grid.neighbours(stone)).iter().map(Bits::single) {
-                let (own, other) = (own ^ stone ^ taken, other ^ taken);
-                visit(if mover == Side::Left { [own, other] } else { [other, own] });
-            }
-        }
-    }
 
     #[inline]
     fn split<const N: usize>(

@@ -1,9 +1,8 @@
 //! Domineering: Left places vertical dominoes, and Right horizontal ones.
 
-use grundy_core::Side;
-use grundy_core::{BitGrid, Bits};
+use grundy_core::{BitGrid, Bits, Flow, Moves, Ruleset, Side};
 
-use super::planes::{self, Change, GridGame, Planes};
+use super::planes::{self, Change, GridGame, OnGrid, Planes};
 use crate::Entry;
 use crate::input::grid::Alphabet;
 
@@ -18,24 +17,22 @@ const RULES: &str = include_str!("domineering.py");
 
 struct Domineering;
 
+impl<const N: usize> Ruleset for OnGrid<Domineering, N, 1> {
+    type Position = Planes<N, 1>;
+    const PARTISAN: bool = true;
+
+    #[inline]
+    fn options(&self, &[empty]: &Planes<N, 1>, mover: Side, moves: &mut Moves<Planes<N, 1>>) -> Flow {
+        let [_, left, _, up] = self.0.steps(empty);
+        let (starts, step) = if mover == Side::Left { (up, self.0.width()) } else { (left, 1) };
+        (starts & empty).iter().map(Bits::single).try_for_each(|start| moves.to([empty ^ start ^ start << step]))
+    }
+}
+
 impl GridGame<1> for Domineering {
     const ALPHABET: Alphabet = Alphabet::PLAIN;
     const KINDS: [u8; 1] = *b".";
     const DEAD: u8 = b'#';
-
-    #[inline]
-    fn moves<const N: usize>(
-        grid: &BitGrid<N>,
-        [empty]: Planes<N, 1>,
-        mover: Side,
-        mut visit: impl FnMut(Planes<N, 1>),
-    ) {
-        let [_, left, _, up] = grid.steps(empty);
-        let (starts, step) = if mover == Side::Left { (up, grid.width()) } else { (left, 1) };
-        for start in (starts & empty).iter().map(Bits::single) {
-            visit([empty ^ start ^ start << step]);
-        }
-    }
 
     #[inline]
     fn split<const N: usize>(grid: &BitGrid<N>, [mut empty]: Planes<N, 1>, mut visit: impl FnMut(Planes<N, 1>)) -> i64 {

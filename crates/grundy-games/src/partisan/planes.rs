@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::marker::PhantomData;
 
 use grundy_core::{BitGrid, Bits, Placed};
-use grundy_core::{Budget, Question, Result, Side, Solution, WinningMove};
+use grundy_core::{Budget, Question, Result, Ruleset, Side, Solution, WinningMove};
 use grundy_partisan::{Forms, Term, conclude};
 
-use super::search::{Packed, Search, too_large};
+use super::search::{Divisible, Search, too_large};
 use crate::graph::Components;
 use crate::input::grid::{Alphabet, Grid};
 
@@ -17,7 +17,7 @@ const MOST_WORDS: usize = 8;
 /// A board: for each of [`GridGame::KINDS`], the cells of that kind.
 pub(super) type Planes<const N: usize, const P: usize> = [Bits<N>; P];
 
-/// A game on a grid with `P` kinds of live cells.
+/// How the boards of a game with `P` kinds of live cells are written, and fall apart. Its rules are an [`OnGrid`].
 ///
 /// With one kind, Left and Right differ by direction, so that transposing the board negates it. Otherwise
 /// the last two kinds are Left's pieces and Right's, and exchanging those does.
@@ -29,12 +29,10 @@ pub(super) trait GridGame<const P: usize> {
     /// Whether cells that touch only at a corner belong to one region.
     const DIAGONAL: bool = false;
 
-    fn moves<const N: usize>(grid: &BitGrid<N>, from: Planes<N, P>, mover: Side, visit: impl FnMut(Planes<N, P>));
-
-    /// As [`Packed::split`].
+    /// As [`Divisible::split`].
     fn split<const N: usize>(grid: &BitGrid<N>, board: Planes<N, P>, visit: impl FnMut(Planes<N, P>)) -> i64;
 
-    /// As [`Packed::free_moves`].
+    /// As [`Divisible::free_moves`].
     fn free_moves<const N: usize>(_grid: &BitGrid<N>, _part: Planes<N, P>, _mover: Side) -> Option<u32> {
         None
     }
@@ -57,7 +55,8 @@ pub(super) fn union<const N: usize>(planes: &[Bits<N>]) -> Bits<N> {
     planes.iter().fold(Bits::EMPTY, |all, &plane| all | plane)
 }
 
-struct OnGrid<G, const N: usize, const P: usize>(BitGrid<N>, PhantomData<G>);
+/// The game `G` on a grid of `N` words.
+pub(super) struct OnGrid<G, const N: usize, const P: usize>(pub BitGrid<N>, PhantomData<G>);
 
 impl<G: GridGame<P>, const N: usize, const P: usize> OnGrid<G, N, P> {
     /// The least reflection, of the board or of its negative, and whether it is the negative's.
@@ -79,14 +78,12 @@ impl<G: GridGame<P>, const N: usize, const P: usize> OnGrid<G, N, P> {
     }
 }
 
-impl<G: GridGame<P>, const N: usize, const P: usize> Packed for OnGrid<G, N, P> {
-    type Position = Planes<N, P>;
+impl<G: GridGame<P>, const N: usize, const P: usize> Divisible for OnGrid<G, N, P>
+where
+    Self: Ruleset<Position = Planes<N, P>>,
+{
     type Class = Planes<N, P>;
-
-    #[inline]
-    fn moves(&self, from: Self::Position, mover: Side, visit: impl FnMut(Self::Position)) {
-        G::moves(&self.0, from, mover, visit);
-    }
+    type Scratch = ();
 
     #[inline]
     fn split(&self, position: Self::Position, visit: impl FnMut(Self::Position)) -> i64 {
@@ -94,7 +91,7 @@ impl<G: GridGame<P>, const N: usize, const P: usize> Packed for OnGrid<G, N, P> 
     }
 
     #[inline]
-    fn classify(&mut self, part: Self::Position) -> (Self::Class, bool) {
+    fn classify(&self, part: Self::Position, (): &mut ()) -> (Self::Class, bool) {
         let live = union(&part);
         let Placed { cells, rows, columns } = self.0.place(live);
         let shift = live.first().unwrap_or(0) - cells.first().unwrap_or(0);
@@ -125,7 +122,12 @@ struct Region {
 pub(super) type Edit = (usize, Vec<(usize, u8)>);
 
 /// Solves the sum of the boards that the question holds.
-pub(super) fn solve<G: GridGame<P>, const P: usize>(question: &Question, budget: &Budget) -> Result<Option<Solution>> {
+pub(super) fn solve<G: GridGame<P>, const P: usize>(question: &Question, budget: &Budget) -> Result<Option<Solution>>
+where
+    OnGrid<G, 1, P>: Ruleset<Position = Planes<1, P>>,
+    OnGrid<G, 2, P>: Ruleset<Position = Planes<2, P>>,
+    OnGrid<G, MOST_WORDS, P>: Ruleset<Position = Planes<MOST_WORDS, P>>,
+{
     if question.misere {
         return Ok(None);
     }
@@ -198,9 +200,13 @@ fn terms_of<G: GridGame<P>, const N: usize, const P: usize>(
     grids: &[Grid],
     forms: &mut Forms,
     budget: &Budget,
-) -> Result<Vec<([usize; 2], Term<Edit>)>> {
+) -> Result<Vec<([usize; 2], Term<Edit>)>>
+where
+    OnGrid<G, N, P>: Ruleset<Position = Planes<N, P>>,
+{
     let grid = BitGrid::<N>::new(width).expect("a region is at least as high as it is wide");
-    let mut search = Search::new(OnGrid::<G, N, P>(grid, PhantomData), budget);
+    let game = OnGrid::<G, N, P>(grid, PhantomData);
+    let mut search = Search::new(&game, budget);
     let terms = regions.iter().map(|&Region { input, ref cells, transposed }| {
         let before = &grids[input].cells;
         let of_kind = |kind| cells.iter().filter(|cell| before[cell.0] == kind).map(|cell| cell.1).collect();

@@ -1,23 +1,22 @@
-//! Values packed positions, and lists their options with the values that they lead to.
+//! Values positions that fall apart, and lists their options with the values that they lead to.
 
 use std::hash::Hash;
 
-use grundy_core::{Budget, Error, ErrorKind, Result, Side};
-use grundy_partisan::{Components, Evaluator, Form, Forms, Moves, Term};
+use grundy_core::{Budget, Error, ErrorKind, Result, Ruleset, Side, for_each_option};
+use grundy_partisan::{Evaluator, Form, Forms, Part, Sums, Term};
 
-/// A game whose positions are a few machine words, and fall apart into independent parts.
-pub(super) trait Packed {
-    type Position: Copy + Eq + Hash;
+/// How the positions of a game fall apart into independent parts. Each is a few machine words, as is each option.
+pub(super) trait Divisible: Ruleset<Position: Copy + Eq + Hash> {
     /// What parts of equal or opposite value have in common.
     type Class: Clone + Eq + Hash;
-
-    fn moves(&self, from: Self::Position, mover: Side, visit: impl FnMut(Self::Position));
+    /// Room to work in.
+    type Scratch: Default;
 
     /// Visits the independent parts, but for any that it sees to be integers. Returns the sum of those.
     fn split(&self, position: Self::Position, visit: impl FnMut(Self::Position)) -> i64;
 
     /// The part's class, and whether its value is the negative of that class's.
-    fn classify(&mut self, part: Self::Position) -> (Self::Class, bool);
+    fn classify(&self, part: Self::Position, scratch: &mut Self::Scratch) -> (Self::Class, bool);
 
     /// How many moves in a row `mover` has at best, if that is cheap to see and the opponent can never move.
     fn free_moves(&self, _part: Self::Position, _mover: Side) -> Option<u32> {
@@ -25,54 +24,40 @@ pub(super) trait Packed {
     }
 }
 
-struct Splitting<G>(G);
-
-impl<G: Packed> Components for Splitting<G> {
-    type Part = G::Position;
-    type Class = G::Class;
-
-    #[inline]
-    fn expand(
-        &mut self,
-        &from: &G::Position,
-        mover: Side,
-        moves: &mut Moves<G::Position>,
-        _: &mut Forms,
-    ) -> Result<bool> {
-        match self.0.free_moves(from, mover).map(i64::from) {
-            Some(0) => {}
-            Some(count) => moves.end_option(if mover == Side::Left { count - 1 } else { 1 - count }),
-            None => self.0.moves(from, mover, |option| {
-                let integer = self.0.split(option, |part| moves.part(part));
-                moves.end_option(integer);
-            }),
-        }
-        Ok(true)
-    }
-
-    #[inline]
-    fn classify(&mut self, &part: &G::Position) -> Result<(G::Class, bool)> {
-        Ok(self.0.classify(part))
-    }
-}
-
 /// A game with the values found so far.
-pub(super) struct Search<'a, G: Packed> {
-    game: Splitting<G>,
+pub(super) struct Search<'a, G: Divisible> {
+    game: &'a G,
+    scratch: G::Scratch,
     evaluator: Evaluator<G::Position, G::Class>,
     budget: &'a Budget,
 }
 
-impl<'a, G: Packed> Search<'a, G> {
-    pub fn new(game: G, budget: &'a Budget) -> Self {
+impl<'a, G: Divisible> Search<'a, G> {
+    pub fn new(game: &'a G, budget: &'a Budget) -> Self {
         budget.begin_stage("positions", None);
-        Self { game: Splitting(game), evaluator: Evaluator::new(budget), budget }
+        Self { game, scratch: G::Scratch::default(), evaluator: Evaluator::new(budget), budget }
     }
 
     fn value(&mut self, position: G::Position, forms: &mut Forms) -> Result<Form> {
-        let mut parts = Vec::new();
-        let integer = forms.integer(self.game.0.split(position, |part| parts.push(part)))?;
-        let value = self.evaluator.value(&mut self.game, parts, forms, self.budget)?;
+        let (Self { game, scratch, evaluator, budget }, mut parts) = (self, Vec::new());
+        let mut classified = |position| {
+            let (class, negated) = game.classify(position, scratch);
+            Part { position, class, negated }
+        };
+        let integer = forms.integer(game.split(position, |part| parts.push(classified(part))))?;
+        let list = |&from: &G::Position, mover, sums: &mut Sums<_, _>, _: &mut Forms| {
+            match game.free_moves(from, mover).map(i64::from) {
+                Some(0) => {}
+                Some(count) => sums.end_option(if mover == Side::Left { count - 1 } else { 1 - count }),
+                None => for_each_option(*game, &from, mover, budget, |option| {
+                    let integer = game.split(option[0], |part| sums.part(classified(part)));
+                    sums.end_option(integer);
+                    Ok(())
+                })?,
+            }
+            Ok(true)
+        };
+        let value = evaluator.value(parts, list, forms, budget)?;
         forms.sum(value.expect("play always ends"), integer)
     }
 
@@ -85,11 +70,13 @@ impl<'a, G: Packed> Search<'a, G> {
     ) -> Result<Term<M>> {
         let mut term = Term { value: self.value(position, forms)?, options: Vec::new() };
         for side in [Side::Left, Side::Right] {
-            let (mut options, mut seen) = (Vec::new(), hashbrown::HashSet::new());
-            self.game.0.moves(position, side, |option| options.extend(seen.insert(option).then_some(option)));
-            for option in options {
-                term.options.push((side, self.value(option, forms)?, name(side, option)));
-            }
+            let mut seen = hashbrown::HashSet::new();
+            for_each_option(self.game, &position, side, self.budget, |option| {
+                if seen.insert(option[0]) {
+                    term.options.push((side, self.value(option[0], forms)?, name(side, option[0])));
+                }
+                Ok(())
+            })?;
         }
         Ok(term)
     }

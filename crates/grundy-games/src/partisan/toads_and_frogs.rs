@@ -1,10 +1,10 @@
 //! Toads and Frogs: Left's toads go right and Right's frogs go left, by a step or by a jump over the other kind.
 
-use grundy_core::{Budget, Question, Result, Side, Solution};
+use grundy_core::{Budget, Flow, Literal, Moves, Position, Question, Result, Ruleset, Side, Solution};
 use grundy_partisan::{Forms, conclude};
 
 use super::planes::{Change, Edit, edited};
-use super::search::{Packed, Search, members, too_large};
+use super::search::{Divisible, Search, members, too_large};
 use crate::input::grid::{Alphabet, Grid};
 use crate::{Entry, Settings};
 
@@ -65,24 +65,42 @@ impl Lane {
     }
 }
 
+impl Position for Lane {
+    fn to_literal(&self) -> Literal {
+        (self.toads, self.frogs, self.length).to_literal()
+    }
+
+    fn from_literal(literal: &Literal) -> Option<Self> {
+        Position::from_literal(literal).map(|(toads, frogs, length)| Self { toads, frogs, length })
+    }
+}
+
 struct ToadsAndFrogs;
 
-impl Packed for ToadsAndFrogs {
+impl Ruleset for ToadsAndFrogs {
     type Position = Lane;
-    /// The toads, with one more bit for the length, and the frogs.
-    type Class = [u64; 4];
+    const PARTISAN: bool = true;
 
-    fn moves(&self, from: Lane, mover: Side, mut visit: impl FnMut(Lane)) {
+    fn options(&self, &from: &Lane, mover: Side, moves: &mut Moves<Lane>) -> Flow {
         let Lane { toads, frogs, .. } = from;
         let empty = from.cells() ^ toads ^ frogs;
-        if mover == Side::Left {
-            members(toads & empty >> 1).for_each(|at| visit(Lane { toads: toads ^ 0b11 << at, ..from }));
-            members(toads & frogs >> 1 & empty >> 2).for_each(|at| visit(Lane { toads: toads ^ 0b101 << at, ..from }));
-        } else {
-            members(empty & frogs >> 1).for_each(|at| visit(Lane { frogs: frogs ^ 0b11 << at, ..from }));
-            members(empty & toads >> 1 & frogs >> 2).for_each(|at| visit(Lane { frogs: frogs ^ 0b101 << at, ..from }));
-        }
+        let (steps, jumps) = match mover {
+            Side::Left => (toads & empty >> 1, toads & frogs >> 1 & empty >> 2),
+            Side::Right => (empty & frogs >> 1, empty & toads >> 1 & frogs >> 2),
+        };
+        members(steps).map(|at| 0b11 << at).chain(members(jumps).map(|at| 0b101 << at)).try_for_each(|ends: u128| {
+            moves.to(match mover {
+                Side::Left => Lane { toads: toads ^ ends, ..from },
+                Side::Right => Lane { frogs: frogs ^ ends, ..from },
+            })
+        })
     }
+}
+
+impl Divisible for ToadsAndFrogs {
+    /// The toads, with one more bit for the length, and the frogs.
+    type Class = [u64; 4];
+    type Scratch = ();
 
     fn split(&self, lane: Lane, mut visit: impl FnMut(Lane)) -> i64 {
         let mut open = lane.cells() ^ lane.stuck();
@@ -106,7 +124,7 @@ impl Packed for ToadsAndFrogs {
         0
     }
 
-    fn classify(&mut self, part: Lane) -> (Self::Class, bool) {
+    fn classify(&self, part: Lane, (): &mut ()) -> (Self::Class, bool) {
         let (Lane { toads, frogs, length }, negated) = (part, false).min((part.negative(), true));
         let toads = toads | 1 << length;
         ([toads as u64, (toads >> 64) as u64, frogs as u64, (frogs >> 64) as u64], negated)
@@ -124,7 +142,7 @@ fn answer(question: &Question, _: &Settings, budget: &Budget) -> Result<Option<S
         return Ok(None);
     }
     let grids = question.inputs.iter().map(|input| ALPHABET.grid(input)).collect::<Result<Vec<_>>>()?;
-    let (forms, mut search, mut terms) = (&mut Forms::new(budget), Search::new(ToadsAndFrogs, budget), Vec::new());
+    let (forms, mut search, mut terms) = (&mut Forms::new(budget), Search::new(&ToadsAndFrogs, budget), Vec::new());
     for (input, grid) in grids.iter().enumerate() {
         let mut start = 0;
         for cells in grid.cells.chunks(grid.columns.max(1)).flat_map(|row| row.split_inclusive(|&cell| cell == b'#')) {

@@ -5,8 +5,7 @@
 //! sums of tame forms, and leaves out Nim heaps of 1 and 2, whose effect on a genus is known.
 
 use foldhash::{HashMap, HashSet};
-use grundy_core::{Budget, Error, ErrorKind, Flow, Nimber, Reservation, Result, Work};
-use grundy_quotient::Heaps;
+use grundy_core::{Budget, Error, ErrorKind, Flow, Nimber, Reservation, Result, Ruleset, Side, Work, for_each_option};
 use smallvec::SmallVec;
 
 use super::Genus;
@@ -68,7 +67,7 @@ pub(crate) struct Forms {
 
 impl Forms {
     /// Reduces the heaps up to `largest`.
-    pub fn new(game: &impl Heaps, largest: u64, budget: &Budget) -> Result<Self> {
+    pub fn new(game: &impl Ruleset<Position = u64>, largest: u64, budget: &Budget) -> Result<Self> {
         let mut forms = Self {
             heaps: Vec::new(),
             forms: Vec::new(),
@@ -87,7 +86,7 @@ impl Forms {
         forms.nim_heap(2, budget)?;
         for heap in 0..=largest {
             let mut options = HashSet::default();
-            game.options(heap, |option| {
+            for_each_option(game, &heap, Side::Left, budget, |option| {
                 options.insert(forms.sum_of(option));
                 budget.spend(OPTION)
             })?;

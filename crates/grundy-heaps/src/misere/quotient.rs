@@ -7,8 +7,8 @@ use std::sync::Arc;
 use grundy_core::{
     Budget, Error, Evidence, Flow, Key, Literal, Options, Regularity, Reservation, Result, Rules, Shape,
 };
-use grundy_core::{Side, Target, Work, key};
-use grundy_quotient::{Builder, Element, Heaps, Monoid, Positions};
+use grundy_core::{Moves, Ruleset, Side, Target, Work, key};
+use grundy_quotient::{Builder, Element, Monoid, Positions};
 use num_bigint::BigUint;
 use num_integer::Integer;
 use num_traits::ToPrimitive;
@@ -22,9 +22,11 @@ const LOOK: Work = Work(20);
 /// A rule file's heaps up to this size have all their winning moves listed.
 const MOST_LISTED: u64 = 1 << 14;
 
-impl Heaps for Code {
-    fn options(&self, heap: u64, mut visit: impl FnMut(&[u64]) -> Flow) -> Flow {
-        let listed = self.for_each_option(heap, |option: &[u64]| visit(option).map_or_else(Break, Continue));
+impl Ruleset for Code {
+    type Position = u64;
+
+    fn options(&self, &heap: &u64, _: Side, moves: &mut Moves<u64>) -> Flow {
+        let listed = self.for_each_option(heap, |option: &[u64]| moves.to_sum(option).map_or_else(Break, Continue));
         listed.break_value().map_or(Ok(()), Err)
     }
 }

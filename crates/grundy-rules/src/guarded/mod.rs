@@ -7,6 +7,7 @@ mod symmetry;
 
 use std::sync::Arc;
 
+use grundy_core::pruned::{Sink, weigh};
 use grundy_core::key;
 use grundy_core::{Budget, DenseTable, Features, Flow, Key, Links, Literal, Opener, Options, Parameter};
 use grundy_core::{Regularity, Result, Rules, Side, Started, Target, Warning};
@@ -205,6 +206,18 @@ impl Rules for Guarded {
 
     fn link(&mut self, links: &mut Links, budget: &Budget) -> Flow {
         if self.may_run_kernel(budget)? { self.stage.player.link(links, budget) } else { Ok(()) }
+    }
+
+    fn weight(&mut self, position: &[u64], budget: &Budget) -> Result<u32> {
+        Ok(weigh(position, self.difficulty(position, budget)?))
+    }
+
+    fn is_finite(&self) -> bool {
+        false
+    }
+
+    fn feed(&mut self, _: &[u64], _: &mut Sink, _: &Budget) -> Result<bool> {
+        Ok(false)
     }
 
     fn regularity(&mut self, budget: &Budget) -> Option<Regularity> {

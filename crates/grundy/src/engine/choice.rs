@@ -5,20 +5,11 @@ use grundy_core::{Want, Work};
 use super::context::Context;
 use super::oracle::{Oracle, Role};
 use super::reach;
+use super::turns::{LAST_PROOF, Turns};
 use crate::{Budget, Error, ErrorKind, Literal, Method, Result};
 
-/// The search's first turn. Most questions end within it, before anything else is tried.
-const FIRST_TURN: Work = Work::millis(30);
-
-/// How much longer each turn is than the last.
-const GROWTH: u64 = 3;
-
-/// An attempt at a proof gets one part in this many of the search's work, and never more than [`LAST_PROOF`].
-const PROOF_SHARE: u64 = 4;
-const LAST_PROOF: Work = Work::millis(5000);
-
-/// What the search still gets on a question that is out of its reach by all signs. Play may be short, after all.
-const LAST_SEARCH: Work = Work::millis(1200);
+/// What an attempt at a proof gets when a pattern is asked for, proved or not.
+const QUICK_PROOF: Work = Work::millis(1250);
 
 /// Puts one question to an oracle, which may decline it.
 pub type Ask<'a, T> = dyn FnMut(&mut dyn Oracle, &mut Context, &Budget) -> Result<Option<T>> + 'a;
@@ -73,7 +64,7 @@ impl<T> Choice<'_, T> {
     /// Answers from a proved pattern if one is quickly found, and else from one that may be unproved.
     fn pattern(&mut self) -> Result<T> {
         for at in self.in_roles(&[Role::Proof, Role::Conjecture]) {
-            let allowance = if self.role(at) == Role::Proof { LAST_PROOF / PROOF_SHARE } else { Work::UNLIMITED };
+            let allowance = if self.role(at) == Role::Proof { QUICK_PROOF } else { Work::UNLIMITED };
             match self.turn(at, allowance, "a pattern was asked for")? {
                 Attempt::Done(answer) => return Ok(answer),
                 Attempt::Failed(error) => return Err(error),
@@ -85,21 +76,12 @@ impl<T> Choice<'_, T> {
 
     /// Gives the oracles of `field` ever longer turns, until one answers or all have dropped out.
     fn contest(&mut self, mut field: Vec<usize>) -> Result<T> {
-        let (mut turn, mut failure) = (FIRST_TURN, None);
-        // Whether the question is out of the reach of search: judged after its first turn, and only by default.
-        let mut is_far = (self.context.method != Method::Auto).then_some(false);
+        // The reach of search is judged after its first turn, and only by default.
+        let (mut turns, mut failure) = (Turns::new((self.context.method != Method::Auto).then_some(false)), None);
         while !field.is_empty() {
             for at in field.clone() {
-                let role = self.role(at);
-                let search_goes_on = is_far != Some(true) && field.iter().any(|&at| self.role(at) == Role::Search);
-                let (allowance, reason) = match role {
-                    Role::Proof if search_goes_on => ((turn / PROOF_SHARE).min(LAST_PROOF), "it ended before search"),
-                    Role::Proof => (LAST_PROOF, "the question is out of the reach of search"),
-                    Role::Search if is_far == Some(true) => (LAST_SEARCH, "play was shorter than it looked"),
-                    Role::Search if is_far.is_none() => (turn, "the question is small"),
-                    _ if field.len() > 1 => (turn, "it ended before its rivals"),
-                    _ => (Work::UNLIMITED, "nothing else covers the question"),
-                };
+                let (role, roles) = (self.role(at), Vec::from_iter(field.iter().map(|&at| self.role(at))));
+                let Some((allowance, reason)) = turns.of(role, &roles) else { continue };
                 let drops_out = match self.turn(at, allowance, reason)? {
                     Attempt::Done(answer) => return Ok(answer),
                     Attempt::Declined => true,
@@ -107,16 +89,19 @@ impl<T> Choice<'_, T> {
                         failure = Some(error);
                         true
                     }
-                    Attempt::OutOfWork if role == Role::Search && is_far.is_none() => {
-                        is_far = Some(reach::is_far(self.context, self.largest, self.budget)?);
-                        false
+                    Attempt::OutOfWork if role == Role::Search => {
+                        turns.note_search(self.oracles[at].work_ahead(self.context));
+                        let drops_out = turns.is_far == Some(true);
+                        if turns.is_far.is_none() {
+                            turns.is_far = Some(reach::is_far(self.context, self.largest, self.budget)?);
+                        }
+                        drops_out
                     }
-                    Attempt::OutOfWork if role == Role::Search => is_far == Some(true),
                     Attempt::OutOfWork => role == Role::Proof && allowance == LAST_PROOF,
                 };
                 field.retain(|&other| other != at || !drops_out);
             }
-            turn = turn * GROWTH;
+            turns.next_round();
         }
         Err(self.advised(failure.unwrap_or_else(|| self.out_of_reach())))
     }
@@ -128,6 +113,7 @@ impl<T> Choice<'_, T> {
             Work::UNLIMITED => ask(self.budget).map(Some),
             _ => self.budget.attempt(allowance, ask),
         };
+        if std::env::var("TRACE").is_ok() { eprintln!("T {:.0}ms spent {} {} allow {} -> {}", self.budget.elapsed().as_secs_f64()*1e3, self.budget.spent().0/1000000, self.oracles[at].name(), allowance.0/1000000, match &result {Ok(Some(Some(_)))=>"done",Ok(Some(None))=>"no",Ok(None)=>"out",_=>"err"}); } // TRACE
         match result {
             Ok(Some(Some(answer))) => {
                 self.context.game.note_choice(self.oracles[at].name(), reason);

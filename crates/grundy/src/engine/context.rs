@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use grundy_core::{Question, Solver, Warning};
+use grundy_core::{Question, Solver, Warning, Work};
 use grundy_heaps::Code;
 
 use crate::{Budget, Game, Literal, Method, Result};
@@ -38,6 +38,11 @@ impl Context {
             solver.set_budget(budget);
         }
         Ok(solver)
+    }
+
+    /// As [`Solver::take_forecast`].
+    pub fn take_forecast(&mut self) -> Option<Work> {
+        self.solver.as_mut()?.take_forecast()
     }
 
     /// Frees all that has been searched.

@@ -14,6 +14,7 @@ mod reach;
 mod rows;
 mod tally;
 mod terms;
+mod turns;
 
 use std::ops::RangeInclusive;
 use std::time::Duration;

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use grundy_core::{Inputs, Question, Want};
+use grundy_core::{Inputs, Question, Want, Work};
 
 use super::context::Context;
 use super::rows::Rows;
@@ -18,7 +18,7 @@ pub enum Role {
     Rival,
     /// The search, which takes any question.
     Search,
-    /// In turns with the search, with a quarter of its work: an attempt to prove a pattern for all sizes.
+    /// In turns with the search, with a small share of its work: an attempt to prove a pattern for all sizes.
     /// It becomes `Direct` once it has the proof. Whatever goes wrong in it counts as declining.
     Proof,
     /// Only when a pattern is asked for, as its answers may be unproved.
@@ -72,6 +72,11 @@ pub trait Oracle {
         _: &Budget,
     ) -> Result<Option<(Tally, Evidence)>> {
         Ok(None)
+    }
+
+    /// About how much more work it needs for the question whose allowance has just ended, if it can tell.
+    fn work_ahead(&self, _: &mut Context) -> Option<Work> {
+        None
     }
 
     /// The integers at which the pattern that it has found changes its ways.

@@ -1,6 +1,7 @@
 //! Retrograde analysis of a whole box, where positions repeat.
 
 use super::descent::widened;
+use super::forecast::Forecast;
 use super::survey::Survey;
 use crate::key::Writer;
 use crate::search::Solver;
@@ -30,6 +31,9 @@ const CELL_BYTES: usize = 64;
 const BATCH: usize = 1 << 14;
 const MAX_GROWTHS: usize = 3;
 
+/// The moves are listed twice, and deciding them costs about as much as listing them once.
+const PASSES: usize = 3;
+
 impl Solver {
     /// Decides all of the box that play from `part` stays in, if there is one and that pays.
     pub(in crate::search) fn decide_box(&mut self, part: &[u64], mover: Side) -> Step<()> {
@@ -49,6 +53,9 @@ impl Solver {
             let (cap, mut lister) = (self.walker.lift_cap(), Lister::new(whole, &self.walker));
             let fates = lister.decide(&mut self.walker, self.features.misere);
             self.walker.restore_cap(cap);
+            // An unfinished analysis is not kept, so all of it is still ahead.
+            let whole = lister.forecast.whole(PASSES * lister.links.region.cells());
+            self.boxes.ahead = whole.filter(|_| fates.as_ref().is_err_and(Halt::is_pause));
             let fates = match fates {
                 Err(Halt::Failed(error)) if error.kind() == ErrorKind::Memory && self.walker.budget.check().is_ok() => {
                     break;
@@ -81,6 +88,7 @@ struct Lister {
     wanted: Option<Region>,
     /// What the cells that lead astray have cost, in cells.
     waste: usize,
+    forecast: Forecast,
     options: Options,
     key: Vec<u64>,
 }
@@ -88,23 +96,27 @@ struct Lister {
 impl Lister {
     fn new(region: Region, walker: &Walker) -> Self {
         let links = Links { next: 0, end: region.cells(), region, moves: Vec::with_capacity(4 * BATCH) };
-        Self { links, wanted: None, waste: 0, options: Options::new(&walker.budget), key: Vec::new() }
+        let (forecast, options) = (Forecast::default(), Options::new(&walker.budget));
+ Self { links, wanted: None, waste: 0, forecast, options, key: Vec::new() }
     }
 
     /// The fate of every cell that can't lead astray. `None` if too many do.
     fn decide(&mut self, walker: &mut Walker, misere: bool) -> Step<Option<Fates>> {
         let (cells, budget) = (self.links.region.cells(), walker.budget.clone());
+        let mut listed = 0;
         let replay = |take: &mut dyn FnMut(&[u64])| {
             (self.links.next, self.waste) = (0, 0);
             while self.links.next < cells {
                 if self.waste > FREE_WASTE + cells / ASTRAY_SHARE {
                     return Err(Halt::Capped);
                 }
-                let before = self.links.next;
+                let (before, spent) = (self.links.next, walker.spent());
                 walker.kernel(|rules, budget| rules.link(&mut self.links, budget))?;
                 if self.links.next == before {
                     self.list_by_hand(walker)?;
                 }
+                listed += self.links.next - before;
+                self.forecast.note(listed, walker.spent() - spent);
                 if self.links.moves.len() >= BATCH || self.links.next == cells {
                     budget.report(self.links.next as u64);
                     take(&self.links.moves);

@@ -6,6 +6,7 @@
 mod cell;
 mod cycles;
 mod descent;
+mod forecast;
 mod front;
 mod lookup;
 mod relay;
@@ -14,13 +15,14 @@ mod sweep;
 
 pub(super) use survey::box_of;
 
+use self::forecast::Forecast;
 use self::survey::{Outlook, Survey};
 use super::mex::PartValue;
 use super::sums::index;
 use super::walker::{Effort, Step, uncapped};
 use super::{Finding, Solver, Want};
 use crate::key::Writer;
-use crate::{Budget, DenseTable, Entry, Flow, Fold, Key, Literal, Options, Region, Reservation, Result, Side};
+use crate::{Budget, DenseTable, Entry, Flow, Fold, Key, Literal, Options, Region, Reservation, Result, Side, Work};
 
 /// What the hashed search may do before a box is considered.
 const GLANCE: Effort = Effort { expansions: 8, words: 2048 };
@@ -47,6 +49,8 @@ pub(super) struct Boxes {
     /// The words of the last survey that led to no table. The hashed search gets more than that before the next.
     fruitless: u64,
     is_cyclic_refused: bool,
+    /// The work that was foreseen for the rest of the box, when an allowance last stopped a pass over one.
+    ahead: Option<Work>,
     /// The options and the key of the cell that is being done by hand.
     listed: Options,
     key: Vec<u64>,
@@ -62,6 +66,7 @@ struct Tended {
     waste: u64,
     astray: u64,
     in_kernel: u64,
+    forecast: Forecast,
     /// The steps of descents that no kernel did.
     by_hand: u64,
     growths: u32,
@@ -94,7 +99,7 @@ fn cell_of(region: &Region, part: &[u64], mover: Side) -> Option<usize> {
 impl Boxes {
     pub fn new(budget: &Budget) -> Self {
         let listed = Options::new(budget);
-        Self { current: None, job: None, fruitless: 0, is_cyclic_refused: false, listed, key: Vec::new() }
+        Self { current: None, job: None, fruitless: 0, is_cyclic_refused: false, ahead: None, listed, key: Vec::new() }
     }
 
     #[inline]
@@ -264,6 +269,7 @@ impl Solver {
             waste: 0,
             astray: 0,
             in_kernel: 0,
+            forecast: Forecast::default(),
             by_hand: 0,
             growths: 0,
             looks: 0,
@@ -348,6 +354,11 @@ impl Solver {
             }
         }
         Ok(Some((inputs.cells(), roots)).filter(|(_, roots)| !roots.is_empty()))
+    }
+
+    /// About how much work the search still needs, if its allowance has just ended in a pass over a box.
+    pub fn take_forecast(&mut self) -> Option<Work> {
+        self.boxes.ahead.take()
     }
 
     /// The dense table, if its cells are Grundy values of integers in plain order.

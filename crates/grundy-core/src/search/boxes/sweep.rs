@@ -6,7 +6,7 @@ use super::relay::Relay;
 use crate::key::Writer;
 use crate::search::Solver;
 use crate::search::walker::{Effort, Halt, Listing, Step};
-use crate::{Entry, Fold, Options, Region, Side, Target};
+use crate::{Entry, Fold, Options, Region, Side, Target, Work};
 
 /// How many options of one cell may lie outside the table.
 const MAX_DETOURS: usize = 256;
@@ -55,6 +55,10 @@ impl Solver {
         self.walker.budget.begin_stage("positions", Some(last as u64 + 1));
         let swept = self.sweep_by_stages(last);
         self.walker.budget.begin_stage("positions", None);
+        // Holes are left to the hashed search, whose work can't be foreseen.
+        let is_paused = swept.as_ref().is_err_and(Halt::is_pause);
+        let smooth = self.boxes.current.as_ref().filter(|tended| tended.waste == 0 && !tended.table.is_lenient);
+        self.boxes.ahead = smooth.filter(|_| is_paused).and_then(|tended| tended.forecast.rest(last + 1));
         swept
     }
 
@@ -98,9 +102,10 @@ impl Solver {
                 return Ok(());
             }
             self.walker.budget.report(cell as u64);
-            let before = self.walker.done().words;
+            let (before, spent) = (self.walker.done().words, self.walker.spent());
             self.run_kernel()?;
             if self.tended().table.filled() > cell {
+                self.note_progress(spent);
                 self.tended().in_kernel += self.walker.done().words - before + 1;
                 continue;
             }
@@ -123,7 +128,15 @@ impl Solver {
                     tended.table.pad();
                 }
             }
+            self.note_progress(spent);
         }
+    }
+
+    /// Tells the forecast of the cells that have been filled since the walker had spent `before`.
+    fn note_progress(&mut self, before: Work) {
+        let work = self.walker.spent() - before;
+        let Tended { table, forecast, .. } = self.tended();
+        forecast.note(table.filled(), work);
     }
 
     fn weigh_with_detours(&mut self, mover: Side) -> Step<Entry> {

@@ -121,5 +121,5 @@ fn search<const N: usize>(
 ) -> Result<Option<Solution>> {
     let shapes = Shapes::new(BitGrid::<N>::new(width).expect("the words hold two rows"));
     let starts = regions.iter().map(|region| region.start(&shapes, width, budget)).collect::<Result<_>>()?;
-    regions::solve(shapes, starts, &|region, option| regions[region].name(option), question, budget)
+    regions::solve(Box::new(shapes), starts, &|region, option| regions[region].name(option), question, budget)
 }

@@ -1,8 +1,9 @@
 //! The regions of Cram as bits, each in the least of its rotations and reflections.
 
-use grundy_core::{BitGrid, Bits, Budget, Flow, Placed, with_bit_instructions};
+use grundy_core::pruned::Sink;
+use grundy_core::{BitGrid, Bits, Budget, Flow, Opener, Options, Placed, Result, Rules, Side, with_bit_instructions};
 
-use crate::boards::regions::{Receiver, Regions, Splitting};
+use crate::boards::regions::{Receiver, Regions, Writer, charge, copies};
 
 #[derive(Clone)]
 pub struct Shapes<const N: usize> {
@@ -54,8 +55,15 @@ impl<const N: usize> Shapes<N> {
         self.grid.turned(placed) == cells && (rows % 2 == 0 && columns % 2 == 0 || !cells.contains(middle))
     }
 
+    fn list(&self, region: &[u64], out: &mut impl Receiver, budget: &Budget) -> Flow {
+        with_bit_instructions(
+            #[inline(always)]
+            || self.cover(Bits::from_key(region), out, budget),
+        )
+    }
+
     #[inline(always)]
-    fn list(&self, cells: Bits<N>, out: &mut impl Receiver, budget: &Budget) -> Flow {
+    fn cover(&self, cells: Bits<N>, out: &mut impl Receiver, budget: &Budget) -> Flow {
         let [_, across, _, upright] = self.grid.steps(cells);
         for (firsts, step) in [(cells & across, 1), (cells & upright, self.grid.width())] {
             for first in firsts.iter() {
@@ -70,22 +78,31 @@ impl<const N: usize> Shapes<N> {
     }
 }
 
-impl<const N: usize> Splitting for Shapes<N> {
-    fn options(&mut self, region: &[u64], out: &mut impl Receiver, budget: &Budget) -> Flow {
-        with_bit_instructions(
-            #[inline(always)]
-            || self.list(Bits::from_key(region), out, budget),
-        )
+impl<const N: usize> Rules for Shapes<N> {
+    fn expand(&mut self, region: &[u64], _: Side, options: &mut Options, budget: &Budget) -> Flow {
+        Writer::append(region, options, |out| self.list(region, out, budget))
+    }
+
+    fn feed(&mut self, region: &[u64], sink: &mut Sink, budget: &Budget) -> Result<bool> {
+        charge(budget).and_then(|()| self.list(region, sink, budget)).map(|()| true)
     }
 
     /// Regions with as many black cells as white ones turn out to be the easier.
-    fn weight(&self, region: &[u64]) -> u32 {
-        with_bit_instructions(
+    fn weight(&mut self, region: &[u64], _: &Budget) -> Result<u32> {
+        Ok(with_bit_instructions(
             #[inline(always)]
             || {
                 let cells = Bits::<N>::from_key(region);
                 self.grid.tangle(cells) + 6 * cells.count().abs_diff(2 * (cells & self.black).count())
             },
-        )
+        ))
+    }
+
+    fn is_finite(&self) -> bool {
+        true
+    }
+
+    fn opener(&self) -> Option<Opener> {
+        copies(self)
     }
 }

@@ -3,11 +3,11 @@
 //! A key lists all the edges, so equal keys are equal graphs. Vertices are numbered by what surrounds
 //! them, which gives most isomorphic graphs the same key.
 
-use grundy_core::key::{Reader, Writer};
-use grundy_core::pruned::MOVE_WEIGHT;
-use grundy_core::{Budget, Flow};
+use grundy_core::key::{self, Reader};
+use grundy_core::pruned::{MOVE_WEIGHT, Sink};
+use grundy_core::{Budget, Flow, Opener, Options, Result, Rules, Side};
 
-use crate::boards::regions::{Receiver, Regions, Splitting};
+use crate::boards::regions::{Receiver, Regions, Writer, charge, copies};
 use crate::graph::{Edge, Lists};
 
 /// How many steps away from a vertex its colour looks.
@@ -146,7 +146,7 @@ impl Graphs {
     /// earlier neighbours lie, and a zero.
     fn pack(&mut self, graph: &Graph, edges: usize) {
         self.key.clear();
-        let mut writer = Writer::new(&mut self.key);
+        let mut writer = key::Writer::new(&mut self.key);
         writer.int(self.component.len() as i64);
         writer.int(edges as i64);
         for (number, &vertex) in self.component.iter().enumerate().skip(1) {
@@ -157,10 +157,8 @@ impl Graphs {
             self.gaps.iter().chain([&0]).for_each(|&gap| writer.int(gap as i64));
         }
     }
-}
 
-impl Splitting for Graphs {
-    fn options(&mut self, region: &[u64], out: &mut impl Receiver, budget: &Budget) -> Flow {
+    fn list(&mut self, region: &[u64], out: &mut impl Receiver, budget: &Budget) -> Flow {
         let graph = Graph::unpack(region);
         for chosen in 0..graph.vertices {
             budget.check()?;
@@ -171,8 +169,26 @@ impl Splitting for Graphs {
         }
         Ok(())
     }
+}
 
-    fn weight(&self, region: &[u64]) -> u32 {
-        Reader::new(region).int().map_or(0, |vertices| vertices as u32 * MOVE_WEIGHT)
+impl Rules for Graphs {
+    fn expand(&mut self, region: &[u64], _: Side, options: &mut Options, budget: &Budget) -> Flow {
+        Writer::append(region, options, |out| self.list(region, out, budget))
+    }
+
+    fn feed(&mut self, region: &[u64], sink: &mut Sink, budget: &Budget) -> Result<bool> {
+        charge(budget).and_then(|()| self.list(region, sink, budget)).map(|()| true)
+    }
+
+    fn weight(&mut self, region: &[u64], _: &Budget) -> Result<u32> {
+        Ok(Reader::new(region).int().map_or(0, |vertices| vertices as u32 * MOVE_WEIGHT))
+    }
+
+    fn is_finite(&self) -> bool {
+        true
+    }
+
+    fn opener(&self) -> Option<Opener> {
+        copies(self)
     }
 }

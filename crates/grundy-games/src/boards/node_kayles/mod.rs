@@ -86,7 +86,8 @@ fn answer(question: &Question, _: &Settings, budget: &Budget) -> Result<Option<S
             named.push(Component { input, whole, choices: choices.into_iter().map(|at| vertices[at]).collect() });
         }
     }
-    let solution = regions::solve(game, starts, &|component, option| named[component].name(option), question, budget)?;
+    let name = |component: usize, option| named[component].name(option);
+    let solution = regions::solve(Box::new(game), starts, &name, question, budget)?;
     Ok(solution.map(|mut solution| {
         solution.parts = question.inputs.clone();
         solution

@@ -2,12 +2,12 @@
 
 mod notation;
 
-use grundy_core::{Budget, Flow, Question, Result, Side, Solution, WinningMove};
+use grundy_core::{Budget, Flow, Moves, Question, Result, Ruleset, Side, Solution, WinningMove};
 use grundy_data::GraphKind;
 use grundy_partisan::{Forms, Term, conclude};
 use notation::Graph;
 
-use super::search::{Packed, Search, members, too_large};
+use super::search::{Divisible, Search, members, too_large};
 use super::shape::{Code, Shape};
 use crate::Entry;
 use crate::graph::Components;
@@ -51,13 +51,12 @@ impl Rule {
 type Free = [u128; 2];
 
 /// The game on one connected graph.
-struct Colouring<'a> {
+struct Colouring {
     rule: Rule,
-    neighbours: &'a [u128],
-    shape: Shape,
+    neighbours: Vec<u128>,
 }
 
-impl Colouring<'_> {
+impl Colouring {
     fn after(&self, mut free: Free, mover: Side, vertex: usize) -> Free {
         free[self.rule.barred_by(mover) as usize] &= !self.neighbours[vertex];
         free.map(|vertices| vertices & !(1 << vertex))
@@ -70,13 +69,18 @@ impl Colouring<'_> {
     }
 }
 
-impl Packed for Colouring<'_> {
+impl Ruleset for Colouring {
     type Position = Free;
-    type Class = Code;
+    const PARTISAN: bool = true;
 
-    fn moves(&self, from: Free, mover: Side, mut visit: impl FnMut(Free)) {
-        members(from[mover as usize]).for_each(|vertex| visit(self.after(from, mover, vertex)));
+    fn options(&self, &from: &Free, mover: Side, moves: &mut Moves<Free>) -> Flow {
+        members(from[mover as usize]).try_for_each(|vertex| moves.to(self.after(from, mover, vertex)))
     }
+}
+
+impl Divisible for Colouring {
+    type Class = Code;
+    type Scratch = Shape;
 
     fn split(&self, free: Free, mut visit: impl FnMut(Free)) -> i64 {
         let mut rest = free[0] | free[1];
@@ -92,16 +96,16 @@ impl Packed for Colouring<'_> {
         0
     }
 
-    fn classify(&mut self, free: Free) -> (Code, bool) {
+    fn classify(&self, free: Free, shape: &mut Shape) -> (Code, bool) {
         let mut places = [0_u8; MAX_VERTICES];
         members(free[0] | free[1]).zip(0..).for_each(|(vertex, place)| places[vertex] = place);
-        self.shape.clear();
+        shape.clear();
         for vertex in members(free[0] | free[1]) {
             let label = (free[0] >> vertex & 1) as u32 | ((free[1] >> vertex & 1) as u32) << 1;
-            self.shape.push(label, members(self.links(free, vertex)).map(|to| (places[to].into(), 0)));
+            shape.push(label, members(self.links(free, vertex)).map(|to| (places[to].into(), 0)));
         }
         let mut code =
-            |negated| (self.shape.code(|label| if negated && label < 3 { 3 - label } else { label }), negated);
+            |negated| (shape.code(|label| if negated && label < 3 { 3 - label } else { label }), negated);
         match free[0].count_ones().cmp(&free[1].count_ones()) {
             std::cmp::Ordering::Equal => code(false).min(code(true)),
             order => code(order.is_lt()),
@@ -151,9 +155,8 @@ fn add_terms(
         let neighbours: Vec<u128> =
             vertices.iter().map(|&vertex| graph.neighbours[vertex].iter().fold(0, |all, to| all | bit(to))).collect();
         let free = [0, 1].map(|side| vertices.iter().filter(|&&vertex| graph.free[vertex][side]).map(bit).sum());
-        let game = || Colouring { rule, neighbours: &neighbours, shape: Shape::default() };
-        let rules = game();
-        terms.push(Search::new(game(), budget).term(free, forms, |side, after| {
+        let rules = Colouring { rule, neighbours };
+        terms.push(Search::new(&rules, budget).term(free, forms, |side, after| {
             let chosen = members(free[side as usize]).find(|&vertex| rules.after(free, side, vertex) == after);
             (input, side, vertices[chosen.expect("some move made the option")])
         })?);

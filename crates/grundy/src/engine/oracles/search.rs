@@ -26,6 +26,8 @@ pub struct Search {
     without_values: bool,
     /// The values of the positions that can repeat.
     cycles: Cycles,
+    /// What it takes to go through the inputs of the range in hand, once they are searched.
+    visiting: Work,
 }
 
 /// Warns about each input that the rules say makes no sense.
@@ -55,6 +57,10 @@ fn advance(input: &mut Literal, ranges: &[RangeInclusive<i64>]) {
             _ => *item = Literal::Int(*range.start()),
         }
     }
+}
+
+fn work_of_visiting(inputs: &Inputs) -> Work {
+    ROW_WORK * inputs.count().and_then(|count| count.try_into().ok()).unwrap_or(u64::MAX)
 }
 
 impl Search {
@@ -131,6 +137,7 @@ impl Oracle for Search {
         if is_misere_code(context) {
             return Ok(None);
         }
+        self.visiting = Work(0);
         warn_about_invalid(context, &question.inputs, budget)?;
         let want = if question.outcome_only { Want::Outcome } else { Want::Value };
         if self.seeks_values(context.solver(budget)?, want)
@@ -155,6 +162,7 @@ impl Oracle for Search {
         if is_misere_code(context) {
             return Ok(None);
         }
+        self.visiting = Work(0);
         if self.seeks_values(context.solver(budget)?, want)
             && let Some(solution) = self.solve_by_values(context, &context.question(inputs), budget)?
         {
@@ -170,6 +178,10 @@ impl Oracle for Search {
         Ok(Some((solver.verdict_of(&parts, want)?.only(want), Evidence::Searched)))
     }
 
+    fn work_ahead(&self, context: &mut Context) -> Option<Work> {
+        Some(context.take_forecast()? + self.visiting)
+    }
+
     /// Goes through a box of integers without making a new input for each.
     fn tally_box(
         &mut self,
@@ -183,6 +195,7 @@ impl Oracle for Search {
             return Ok(None);
         };
         let (solver, mut tally, mut input) = (context.solver(budget)?, Tally::default(), low);
+        self.visiting = work_of_visiting(inputs);
         solver.prepare_for(&input, &high, want)?;
         for visited in 1..=inputs.count().unwrap_or(0) {
             if solver.valid(&input)? {
@@ -201,6 +214,7 @@ impl Oracle for Search {
             return Ok(None);
         }
         let want = rows.want;
+        self.visiting = work_of_visiting(rows.inputs());
         if !self.seeks_values(context.solver(budget)?, want) || !self.canonical_forms(context, rows, budget)? {
             if let Some((low, high)) = rows.inputs().corners() {
                 rows.may_be_swept = true;
