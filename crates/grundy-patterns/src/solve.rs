@@ -5,11 +5,11 @@ use std::collections::hash_map::Entry;
 use foldhash::{HashMap, HashSet};
 use grundy_core::text::shortened;
 use grundy_core::{
-    Budget, Destination, Error, ErrorKind, Flow, Key, Literal, Options, Outcome, Question, Result, Side, Solution,
+    Budget, Choice, Destination, Error, ErrorKind, Flow, Key, Literal, Options, Outcome, Question, Result, Side, Solution,
     Target, WinningMove, Work, key, nim_sum_lines,
 };
 
-use crate::formula::{Evaluator, Formula, Quantity, WINS_AT_ONCE};
+use crate::formula::{Evaluator, Formula, Quantity, Reached, WINS_AT_ONCE};
 use crate::guess::Pattern;
 use crate::subject::step::{ENDS, Step, add_values};
 use crate::subject::{LONG, Subject, Wish};
@@ -44,6 +44,21 @@ struct Listing {
     winning: Vec<Destination>,
     /// Whether every option was listed and valued.
     all: bool,
+}
+
+impl Listing {
+    /// Whether one of the `options` that were valued wins, or the formula could value none of them.
+    fn ends_the_search(&self, options: &Options) -> bool {
+        !self.winning.is_empty() || self.worths.is_empty() && !options.words().is_empty()
+    }
+}
+
+/// Whether the formula says that no move grants the wish.
+fn is_hopeless(formula: &Formula, wish: Wish) -> bool {
+    match formula.quantity {
+        Quantity::Grundy => wish.worth == wish.own && wish.own != WINS_AT_ONCE,
+        _ => wish.step.standing(wish.own, wish.step.mover) <= Some(0),
+    }
 }
 
 impl Subject {
@@ -89,7 +104,8 @@ impl Subject {
             let parts = subject.solver.start(&question.inputs)?;
             solution.parts = parts.iter().map(|part| key::unpack(part)).collect();
             moves.most_options = if question.all_moves { usize::MAX } else { MOST_OPTIONS };
-            subject.find_moves(formula, &parts, total, &mut moves, slice)
+            let reached = if subject.induces_graphs(formula, slice)? { Reached::Induced } else { formula.reached };
+            subject.find_moves(&Formula { reached, ..formula.clone() }, &parts, total, &mut moves, slice)
         })?;
         if let Some(position) = moves.contradiction {
             let message = format!("the pattern ({}) fails at {}", formula.summary, shortened(position, 80));
@@ -146,39 +162,79 @@ impl Subject {
     /// Values the options of a part, and keeps those that win. Of more than `wish.most`, it values a sample
     /// and those that the formula points to.
     fn listing(&mut self, formula: &Formula, part: &[u64], wish: Wish, budget: &Budget) -> Result<Listing> {
-        let mut most = if part.len() > LONG && wish.most < usize::MAX { FIRST_OF_LONG } else { wish.most };
+        if part.len() > LONG && wish.most < usize::MAX {
+            return self.long_listing(formula, part, wish, budget);
+        }
+        let (mut options, mut listed) = (Options::new(budget), Options::new(budget));
+        let all = self.solver.rules().sample(part, wish.step.mover, wish.most, 0, &mut listed, budget)?;
+        if !all && part.len() <= LONG {
+            self.options_worth(formula, part, Wish { most: MOST_GOALS, ..wish }, &mut options, budget)?;
+        }
+        let listing = self.valued(formula, options.iter().chain(listed.iter()), (all, usize::MAX), wish, budget);
+        if all || !listing.winning.is_empty() {
+            return Ok(listing);
+        }
+        Ok(Listing { winning: self.winning_by_clues(formula, part, wish, budget)?, ..listing })
+    }
+
+    /// One winning option from those that the rules make from the formula's clues, or none.
+    fn winning_by_clues(
+        &mut self,
+        formula: &Formula,
+        part: &[u64],
+        wish: Wish,
+        budget: &Budget,
+    ) -> Result<Vec<Destination>> {
+        if is_hopeless(formula, wish) || !self.follows_clues(wish.step.mover, budget)? {
+            return Ok(Vec::new());
+        }
+        for clues in self.clues(formula, part, wish, budget) {
+            let mut options = Options::new(budget);
+            self.solver.rules().options_by_clues(part, wish.step.mover, &clues, &mut options, budget)?;
+            let listing = self.valued(formula, options.iter(), (false, 1), wish, budget);
+            if listing.ends_the_search(&options) {
+                return Ok(listing.winning);
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    /// Seeks one winning option of a long part, where each is costly: by clues, and then in ever larger samples.
+    fn long_listing(&mut self, formula: &Formula, part: &[u64], wish: Wish, budget: &Budget) -> Result<Listing> {
+        let winning = self.winning_by_clues(formula, part, wish, budget)?;
+        if !winning.is_empty() || is_hopeless(formula, wish) {
+            return Ok(Listing { worths: Vec::new(), winning, all: false });
+        }
+        let mut most = FIRST_OF_LONG;
         loop {
-            let listing = self.listing_of(formula, part, Wish { most, ..wish }, budget)?;
-            let is_hopeless = wish.worth == wish.own && formula.quantity == Quantity::Grundy;
-            if most >= wish.most || listing.all || !listing.winning.is_empty() || is_hopeless || budget.check().is_err()
-            {
+            let mut options = Options::new(budget);
+            let all = self.solver.rules().sample(part, wish.step.mover, most, 0, &mut options, budget)?;
+            let listing = self.valued(formula, options.iter(), (all, if all { usize::MAX } else { 1 }), wish, budget);
+            if most >= wish.most || all || listing.ends_the_search(&options) || budget.check().is_err() {
                 return Ok(listing);
             }
             most *= 4;
         }
     }
 
-    fn listing_of(&mut self, formula: &Formula, part: &[u64], wish: Wish, budget: &Budget) -> Result<Listing> {
-        let (mut options, mut evaluator, mut seen) = (Options::new(budget), Evaluator::quick(), HashSet::default());
-        let (step, mut listed) = (wish.step, Options::new(budget));
-        let goals = Wish { most: MOST_GOALS, ..wish };
-        let is_first_of_long = part.len() > LONG && wish.most == FIRST_OF_LONG;
-        if is_first_of_long {
-            self.options_worth(formula, part, goals, &mut options, budget)?;
-        }
-        let all = options.words().is_empty()
-            && self.solver.rules().sample(part, step.mover, wish.most, 0, &mut listed, budget)?;
-        if !all && part.len() <= LONG {
-            self.options_worth(formula, part, goals, &mut options, budget)?;
-        }
+    /// Values `options`, which may be `all` that there are, until `enough` of them win.
+    fn valued<'a>(
+        &mut self,
+        formula: &Formula,
+        options: impl Iterator<Item = Choice<'a>>,
+        (all, enough): (bool, usize),
+        wish: Wish,
+        budget: &Budget,
+    ) -> Listing {
+        let (step, mut evaluator, mut seen) = (wish.step, Evaluator::quick(), HashSet::default());
         let wins = |worth: i128| match formula.quantity {
             Quantity::Grundy => worth == ENDS || worth == wish.worth && worth != wish.own && worth >= 0,
             _ => worth > 0,
         };
         let mut listing = Listing { worths: Vec::new(), winning: Vec::new(), all };
-        for choice in options.iter().chain(listed.iter()) {
-            if budget.check().is_err() {
-                return Ok(Listing { all: false, ..listing });
+        for choice in options {
+            if budget.check().is_err() || listing.winning.len() >= enough {
+                return Listing { all: false, ..listing };
             }
             let worth = step.worth(choice, |part| self.value_of(formula, part, &mut evaluator, budget));
             listing.all &= worth.is_some();
@@ -187,7 +243,7 @@ impl Subject {
                 listing.winning.push(destination(choice.to));
             }
         }
-        Ok(listing)
+        listing
     }
 }
 

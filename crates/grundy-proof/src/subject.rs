@@ -16,6 +16,9 @@ use crate::translate::{self, Model};
 /// In a game with `start`, a number up to this is taken for a setting, and not for a size.
 const SMALL: u32 = 1000;
 
+/// An input with more integers than this is taken as any number of heaps, or not at all.
+const MOST_NUMBERS: usize = 2000;
+
 /// A rule file that has run, under the conventions that it is played by.
 pub struct Subject {
     pub(crate) interpreter: Rc<Interpreter>,
@@ -102,6 +105,9 @@ impl Subject {
         let general = Layout::like(&first);
         if self.misere && inputs.len() > 1 {
             return Ok(Vec::from_iter((general == Layout::NUMBER).then_some(Scope(Extent::Sums))));
+        }
+        if general.width() > MOST_NUMBERS {
+            return Ok(scopes.into_iter().map(Scope).collect());
         }
         if general.width() > 1 {
             // Numbers that play never changes are better taken as constants.

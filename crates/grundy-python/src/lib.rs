@@ -6,25 +6,20 @@ mod convert;
 mod game;
 mod picture;
 mod problem;
+#[cfg(feature = "program")]
+mod program;
 mod sweep;
 mod table;
 mod value;
 mod work;
 
-use std::ffi::OsString;
-
 use pyo3::prelude::*;
-
-/// Runs the command line, and gives its exit status.
-#[pyfunction]
-fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
-    py.detach(|| grundy::cli::run(arguments))
-}
 
 #[pymodule]
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
-    module.add_function(wrap_pyfunction!(main, module)?)?;
+    #[cfg(feature = "program")]
+    module.add_function(wrap_pyfunction!(program::main, module)?)?;
     module.add_function(wrap_pyfunction!(convert::graph_edges, module)?)?;
     module.add_function(wrap_pyfunction!(contest::catalogue, module)?)?;
     module.add_function(wrap_pyfunction!(contest::fibonacci_winning_moves, module)?)?;

@@ -297,6 +297,17 @@ impl Rules for Hybrid {
         self.interpret().options_towards(from, mover, goal, options, budget)
     }
 
+    fn options_by_clues(
+        &mut self,
+        from: &[u64],
+        mover: Side,
+        clues: &[i64],
+        options: &mut Options,
+        budget: &Budget,
+    ) -> Flow {
+        self.interpret().options_by_clues(from, mover, clues, options, budget)
+    }
+
     fn weight(&mut self, position: &[u64], budget: &Budget) -> Result<u32> {
         Ok(weigh(position, self.difficulty(position, budget)?))
     }

@@ -237,6 +237,17 @@ impl Rules for Interpreted {
         self.near(from, mover, goal, options, budget).map(|()| false)
     }
 
+    fn options_by_clues(
+        &mut self,
+        from: &[u64],
+        mover: Side,
+        clues: &[i64],
+        options: &mut Options,
+        budget: &Budget,
+    ) -> Flow {
+        self.by_clues(from, mover, clues, options, budget)
+    }
+
     fn regularity(&mut self, budget: &Budget) -> Option<Regularity> {
         let Features { partisan, scoring, .. } = self.features;
         let is_plain = !partisan && !scoring && self.start.is_none() && self.sides[0].parameters.len() == 1;

@@ -1,6 +1,7 @@
 //! Some of the options of a position that has too many to list.
 
-use grundy_core::{Budget, Flow, Key, Literal, Options, Result, Side, key, record};
+use grundy_core::{Budget, Flow, Literal, Options, Result, Side, key};
+use grundy_script::Picks;
 
 use crate::interpreted::Interpreted;
 
@@ -9,21 +10,13 @@ const STEPS_PER_OPTION: u64 = 64;
 const LEAST_STEPS: u64 = 50_000;
 /// The most options that are tried for a goal.
 const MOST_NEAR: usize = 100_000;
+/// The most options that are made from one set of clues.
+const MOST_CLUED: usize = 6;
 /// How many integers of a position and of a goal suggest the items of loops.
 const TELLING: usize = 32;
 
 fn steps_for(options: usize) -> u64 {
     STEPS_PER_OPTION.saturating_mul(options as u64).max(LEAST_STEPS)
-}
-
-/// Which options a sparse run is after.
-#[derive(Default)]
-struct Draws<'a> {
-    seed: u64,
-    /// The items that loops take in place of random ones.
-    wanted: &'a [i64],
-    /// The one position that is kept, and that ends the run.
-    only: Option<Key>,
 }
 
 impl Interpreted {
@@ -43,7 +36,12 @@ impl Interpreted {
                 quarter = Some(options.words().len());
             }
             count += 1;
-            if count > limit { Ok(false) } else { self.packer().push(&option, options).map(|()| true) }
+            if count > limit {
+                return Ok(false);
+            }
+            // The steps may run out while an option is half written.
+            let whole = options.words().len();
+            self.packer().push(&option, options).map(|()| true).inspect_err(|_| options.words_mut().truncate(whole))
         };
         match self.interpreter.within_steps(steps_for(limit), || self.list(from, mover, budget, take)) {
             (Ok(()), _) if count <= limit => return Ok(true),
@@ -52,14 +50,8 @@ impl Interpreted {
         }
         let (mut drawn, mut left) = (Options::new(budget), limit - count.min(limit / 4));
         for round in 0..limit.min(1 << 12) as u64 {
-            match self.draw(
-                from,
-                mover,
-                Draws { seed: seed << 12 ^ seed >> 52 ^ round, ..Draws::default() },
-                left,
-                &mut drawn,
-                budget,
-            )? {
+            let picks = Picks::Random(seed << 12 ^ seed >> 52 ^ round);
+            match self.draw(from, mover, picks, left, &mut drawn, budget)? {
                 Some(count) if count < left => left -= count,
                 _ => break,
             }
@@ -73,16 +65,7 @@ impl Interpreted {
 
     /// Options whose loop variables are near the numbers of `goal`, or near their distances from those of `from`.
     pub fn near(&self, from: &[u64], mover: Side, goal: &[Literal], options: &mut Options, budget: &Budget) -> Flow {
-        let position = [key::unpack(from)];
-        // Of a long list, only the place of the change tells anything.
-        let change = match (&position, goal) {
-            ([Literal::Tuple(old)], [Literal::Tuple(new)]) if old.len() > 16 * TELLING => {
-                old.iter().zip(new).position(|(old, new)| old != new).map(|at| (at, &old[at..=at], &new[at..=at]))
-            }
-            _ => None,
-        };
-        let (place, before, after) = change.unwrap_or((0, &position, goal));
-        let (before, after) = (numbers(before), numbers(after));
+        let (before, after) = (numbers(&[key::unpack(from)]), numbers(goal));
         let total = after.iter().fold(0i64, |total, number| total.saturating_add(*number));
         let changes = before
             .iter()
@@ -90,12 +73,16 @@ impl Interpreted {
         let centres = after.iter().copied().chain(changes);
         let mut wanted: Vec<i64> = centres
             .flat_map(|centre| (-2..=2).map(move |shift| centre.saturating_add(shift)))
-            .chain([0, place as i64])
+            .chain([0])
             .collect();
         wanted.sort_unstable();
         wanted.dedup();
-        let only = change.map(|_| key::pack(&goal[0]));
-        self.draw(from, mover, Draws { seed: 0, wanted: &wanted, only }, MOST_NEAR, options, budget).map(drop)
+        self.draw(from, mover, Picks::Wanted(&wanted), MOST_NEAR, options, budget).map(drop)
+    }
+
+    /// As [`grundy_core::Rules::options_by_clues`].
+    pub fn by_clues(&self, from: &[u64], mover: Side, clues: &[i64], options: &mut Options, budget: &Budget) -> Flow {
+        self.draw(from, mover, Picks::Clues(clues), MOST_CLUED, options, budget).map(drop)
     }
 
     /// Appends at most `limit` options of one sparse run, and returns their count if another run is worth making.
@@ -103,27 +90,19 @@ impl Interpreted {
         &self,
         from: &[u64],
         mover: Side,
-        Draws { seed, wanted, only }: Draws,
+        picks: Picks,
         limit: usize,
         options: &mut Options,
         budget: &Budget,
     ) -> Result<Option<usize>> {
         let (interpreter, entry, start, mut count) = (&self.interpreter, self.side(mover), options.words().len(), 0);
         let arguments = entry.spread(interpreter, &self.unpack(from, budget)?)?;
-        let (ran, _) = interpreter.within_steps(steps_for(limit), || {
-            interpreter.for_each(
-                &interpreter.call_sparsely(&entry.function, &arguments, seed, wanted, budget)?,
-                |option| {
-                    count += 1;
-                    self.packer().push(&option, options)?;
-                    let Some(only) = &only else { return Ok(count < limit) };
-                    let is_it = record::split(&options.words()[start..]) == Some((record::LAST_PART, only, &[]));
-                    if !is_it {
-                        options.words_mut().truncate(start);
-                    }
-                    Ok(!is_it && count < limit)
-                },
-            )
+        // Each option of a long position may take many steps for each of its words.
+        let (ran, _) = interpreter.within_steps(steps_for(limit).max(steps_for(2 * from.len())), || {
+            interpreter.for_each(&interpreter.call_sparsely(&entry.function, &arguments, picks, budget)?, |option| {
+                count += 1;
+                self.packer().push(&option, options).map(|()| count < limit)
+            })
         });
         let is_useful = ran.is_ok() && interpreter.has_skipped();
         if !is_useful {

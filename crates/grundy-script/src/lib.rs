@@ -38,3 +38,4 @@ pub use syntax::{
     written_numbers,
 };
 pub use value::Value;
+pub use vm::Picks;

@@ -150,6 +150,20 @@ pub trait Rules {
         Ok(false)
     }
 
+    /// Appends a few options of a long position, from the turns of the rules' loops that have to do with `clues`:
+    /// places, vertices and amounts, the most telling first. They are true options unless a turn that was skipped
+    /// would have changed what a later one reads, which is for the caller to test.
+    fn options_by_clues(
+        &mut self,
+        _from: &[u64],
+        _mover: Side,
+        _clues: &[i64],
+        _options: &mut Options,
+        _budget: &Budget,
+    ) -> Flow {
+        Ok(())
+    }
+
     /// Does a batch of work on `table` by a faster method: if it has a path, steps of that descent, and otherwise
     /// further cells of its sweep. It may stop at any cell, and must stop at one that it can't fold from the cells of
     /// the table. If it has done nothing, the search does one cell through [`Rules::expand`], and calls again.

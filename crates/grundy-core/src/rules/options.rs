@@ -169,6 +169,15 @@ impl Options {
         let mut rest = self.words.as_slice();
         std::iter::from_fn(move || Choice::take(&mut rest))
     }
+
+    /// The records of each option.
+    pub fn records(&self) -> impl Iterator<Item = &[u64]> {
+        let mut rest = self.words.as_slice();
+        std::iter::from_fn(move || {
+            let first = rest;
+            Choice::take(&mut rest).map(|_| &first[..first.len() - rest.len()])
+        })
+    }
 }
 
 /// One option.

@@ -71,6 +71,7 @@ impl HeapQuotient {
     pub fn of_rules(mut rules: Box<dyn Rules>, budget: &Budget) -> Result<Self> {
         rules.play_misere();
         let regularity = rules.regularity(budget);
+        budget.check()?;
         Self::new(Source::Rules { rules, positions: Positions::new(budget), regularity }, budget)
     }
 

@@ -103,6 +103,18 @@ impl Evaluator {
         self.int(template, &Scope { given, ..Scope::of(template, arguments, 0) })
     }
 
+    /// The lists of a nest.
+    pub fn rows(&mut self, nest: &Nest, arguments: &[Value]) -> Evaluated<Vec<Vec<i128>>> {
+        self.steps_left = self.allowance;
+        self.nest(nest, &Scope::of(&Expr::Int(0), arguments, 0)).map(Cow::into_owned)
+    }
+
+    /// The value of the body of a [`List::Upward`] at a vertex that leads to the values `given`.
+    pub fn at_vertex(&mut self, body: &Expr, arguments: &[Value], vertex: usize, given: &[i128]) -> Evaluated<i128> {
+        self.steps_left = self.allowance;
+        self.int(body, &Scope { given, ..Scope::of(body, arguments, 0) }.binding(Bound::Vertex, vertex as i128))
+    }
+
     fn spend(&mut self, steps: u64) -> Evaluated<()> {
         self.steps_left = self.steps_left.checked_sub(steps).ok_or(Fault::TooCostly)?;
         self.budget.as_ref().map_or(Ok(()), |budget| budget.check().map_err(|_| Fault::TooCostly))

@@ -54,6 +54,8 @@ pub enum Reached {
     AsItIs,
     /// Once the vertices that are left have been numbered without gaps.
     Renumbered,
+    /// As the graph on the vertices in a set that the position has beside the input, renumbered.
+    Induced,
 }
 
 impl Formula {

@@ -61,6 +61,17 @@ impl Expr {
         found
     }
 
+    /// The graph and the step of its outermost recurrence over vertices, if it has one.
+    pub fn recurrence(&self) -> Option<(&Nest, &Self)> {
+        let mut found = None;
+        Part::Int(self).walk(&mut |part| {
+            if let Part::List(List::Upward(graph, step)) = part {
+                found.get_or_insert((graph, step));
+            }
+        });
+        found
+    }
+
     /// Whether it looks into an argument that is a list, a grid or a graph.
     pub fn reads(&self, argument: usize) -> bool {
         let mut found = false;

@@ -99,7 +99,9 @@ impl Tests {
             format!("fitted to {}, and right on {} more", counted(self.fitted, "value"), grouped(self.held_out));
         let kinds = [(self.complete, self.complete_up_to, "all"), (self.sampled, self.sampled_up_to, "a sample of")];
         let phrase = |(count, up_to, how): &(u64, i128, &str)| {
-            format!("{} up to {} with {how} their options", counted(count, "random position"), magnitude(*up_to))
+            // Words and pictures hold no integers.
+            let reach = if *up_to > 0 { format!(" up to {}", magnitude(*up_to)) } else { String::new() };
+            format!("{}{reach} with {how} their options", counted(count, "random position"))
         };
         let phrases: Vec<String> = kinds.iter().filter(|(count, ..)| *count > 0).map(phrase).collect();
         if !phrases.is_empty() {

@@ -2,10 +2,10 @@
 
 use foldhash::HashMap;
 use grundy_core::schema::Scale;
-use grundy_core::{Budget, Flow, Literal, Result, Work, key};
+use grundy_core::{Budget, Flow, Literal, Result, Work};
 
 use super::{Found, Rows, Subject};
-use crate::formula::{Evaluator, Expr, Formula, Op, Reached, Tie, Value, join_input, split_input};
+use crate::formula::{Evaluator, Expr, Formula, Op, Value};
 
 /// The most rows that one attack adds, and the most failures that it looks for.
 const MOST_ROWS: usize = 1500;
@@ -16,9 +16,6 @@ const LONGEST: usize = 48;
 
 /// How many small changes are tried on each input, for one that the formula treats in a rarer way.
 const CHANGES: usize = 6;
-
-/// How many positions must agree before a formula is trusted on those that play reaches.
-const LEAST_REACHED: usize = 40;
 
 /// How a formula treats an input: its length, whether its value is 0, and how near each comparison is.
 type Profile = Vec<i8>;
@@ -141,63 +138,5 @@ impl Rows {
             Ok(None)
         };
         subject.within(work, budget, look).map(Option::flatten)
-    }
-
-    /// Finds by experiment how a formula can value the graphs that play leaves, which need not be inputs.
-    pub fn reach_of(
-        &mut self,
-        subject: &mut Subject,
-        formula: &Formula,
-        work: Work,
-        budget: &Budget,
-    ) -> Result<Reached> {
-        let (mut ways, mut tried, mut steering) =
-            (vec![Reached::AsItIs, Reached::Renumbered], 0, Steering::of(formula));
-        let inputs =
-            self.rows.iter().rev().step_by(self.rows.len() / 200 + 1).filter(|_| formula.signature.network.is_some());
-        subject.within(work, budget, |subject, slice| {
-            for row in inputs {
-                let Some(option) = self.draw.random.choice(subject.positions_after(&row.input, slice)?) else {
-                    continue;
-                };
-                let position = key::unpack(&option);
-                let found =
-                    if subject.covers(&position) { None } else { subject.attempt(&position, work / 20, slice)? };
-                let Some(found) = found else { continue };
-                tried += 1;
-                ways.retain(|&way| {
-                    let arguments =
-                        subject.stand_in(&position, way).and_then(|input| subject.arguments(&input, slice).ok()?);
-                    arguments.is_some_and(|arguments| !steering.is_wrong(&arguments, found))
-                });
-            }
-            Ok(())
-        })?;
-        Ok(ways.first().copied().filter(|_| tried >= LEAST_REACHED).unwrap_or(Reached::Unknown))
-    }
-}
-
-impl Subject {
-    /// What a formula is given for a position whose graph is not that of an input.
-    pub(super) fn stand_in(&self, position: &Literal, way: Reached) -> Option<Literal> {
-        let network = self.signature.network.as_ref().filter(|_| way != Reached::Unknown && self.direct)?;
-        if way == Reached::AsItIs {
-            return Some(position.clone());
-        }
-        let mut parts = split_input(position, network.ties.len())?.to_vec();
-        let ends = parts[network.at].items()?.iter().flat_map(|edge| edge.items().unwrap_or_default());
-        let named = network.tied(Tie::Vertex).map(|at| &parts[at]);
-        let mut vertices: Vec<Literal> = ends.chain(named).cloned().collect();
-        vertices.sort();
-        vertices.dedup();
-        let number =
-            |vertex: &Literal| Literal::from(vertices.partition_point(|other| other < vertex) as i128 + network.first);
-        let edges = parts[network.at]
-            .items()?
-            .iter()
-            .map(|edge| Literal::tuple(edge.items().unwrap_or_default().iter().map(number)));
-        parts[network.at] = Literal::tuple(edges);
-        network.tied(Tie::Vertex).for_each(|at| parts[at] = number(&parts[at]));
-        Some(join_input(parts))
     }
 }

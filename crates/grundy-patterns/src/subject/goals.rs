@@ -14,10 +14,6 @@ const AROUND: i128 = 4;
 /// The most integers of a position that are varied.
 const MOST_VARIED: usize = 48;
 
-/// A position of more words than this is long. So many goals are tried in it for each kind of part: an item or a gap.
-pub const LONG: usize = 2000;
-const LONG_GOALS: usize = 12;
-
 /// A position with some of its integers lowered by one amount.
 struct Line<'a> {
     position: &'a Literal,
@@ -57,9 +53,6 @@ impl Subject {
             .map(Literal::to_int)
             .collect::<Option<Vec<i128>>>();
         let numbers = numbers.as_deref().unwrap_or_default();
-        if from.len() > LONG {
-            return self.long_option_worth(formula, (from, &position, numbers), wish, options, budget);
-        }
         let together = (2..=4).contains(&numbers.len()).then(|| (0..numbers.len()).collect());
         let lines = (0..numbers.len().min(MOST_VARIED)).map(|place| vec![place]).chain(together);
         let gauges = gauges(formula, wish.worth);
@@ -88,40 +81,6 @@ impl Subject {
                 if asked < wish.most && value.and_then(|value| wish.step.worth_of_reaching(value)) == Some(wish.worth) {
                     self.solver.rules().options_towards(from, wish.step.mover, &[goal], options, budget)?;
                     asked += 1;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Appends one such option of a long list, in which each goal is costly: only those that an XOR calls for are tried.
-    fn long_option_worth(
-        &mut self,
-        formula: &Formula,
-        (from, position, numbers): (&[u64], &Literal, &[i128]),
-        wish: Wish,
-        options: &mut Options,
-        budget: &Budget,
-    ) -> Flow {
-        let (mut evaluator, listed) = (Evaluator::quick(), options.words().len());
-        let gap =
-            |place: usize| numbers[place].saturating_sub(place.checked_sub(1).map_or(0, |before| numbers[before]));
-        let parts: [&dyn Fn(usize) -> i128; 3] = [&|place| gap(place).saturating_sub(1), &|place| numbers[place], &gap];
-        let changes = parts.into_iter().flat_map(|part| {
-            let change = move |place: usize| {
-                let left = part(place) ^ wish.own ^ wish.worth;
-                (0..part(place)).contains(&left).then(|| (place, part(place) - left))
-            };
-            (0..numbers.len()).filter_map(change).take(LONG_GOALS)
-        });
-        for (place, amount) in changes {
-            budget.check()?;
-            let goal = Line { position, places: vec![place], length: amount }.at(amount);
-            let value = self.valid_value(formula, &key::pack(&goal), &mut evaluator, budget);
-            if value.and_then(|value| wish.step.worth_of_reaching(value)) == Some(wish.worth) {
-                self.solver.rules().options_towards(from, wish.step.mover, &[goal], options, budget)?;
-                if options.words().len() > listed {
-                    break;
                 }
             }
         }
@@ -164,8 +123,8 @@ impl Line<'_> {
         for &other in numbers.iter().take(MOST_VARIED).filter(|&&other| other > 0) {
             amounts.extend([x - other, x % other, x % other.saturating_add(1), (x % other).saturating_add(other)]);
         }
-        for base in [2, 3, 10].into_iter().filter(|_| numbers.len() == 1) {
-            for power in std::iter::successors(Some(base), |power: &i128| power.checked_mul(base))
+        for base in [2_i128, 3, 10].into_iter().filter(|_| numbers.len() == 1) {
+            for power in std::iter::successors(Some(1), |power: &i128| power.checked_mul(base))
                 .take_while(|&power| power <= x)
             {
                 let digits = (1..base.min(3))

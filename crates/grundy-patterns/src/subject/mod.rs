@@ -1,6 +1,8 @@
 //! The game whose pattern is sought: its values by search, and its rules for testing.
 
 mod attack;
+mod clues;
+mod descent;
 mod domain;
 mod families;
 mod goals;
@@ -9,6 +11,7 @@ mod ladder;
 mod mentioned;
 mod parts;
 mod probe;
+mod reached;
 mod rows;
 pub mod step;
 mod study;
@@ -16,7 +19,8 @@ mod sums;
 mod thresholds;
 
 use domain::Domain;
-pub use goals::{LONG, Wish};
+pub use clues::LONG;
+pub use goals::Wish;
 use grundy_core::schema::{Draw, Scale};
 use grundy_core::text::shortened;
 use grundy_core::{

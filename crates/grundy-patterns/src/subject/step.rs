@@ -40,7 +40,7 @@ impl Step {
     }
 
     /// The worth, for `mover`, of being in a position with this value.
-    fn standing(self, value: i128, mover: Side) -> Option<i128> {
+    pub fn standing(self, value: i128, mover: Side) -> Option<i128> {
         if self.quantity != Quantity::Outcome {
             return Some(value);
         }

@@ -200,6 +200,19 @@ impl Rules for Guarded {
         })
     }
 
+    fn options_by_clues(
+        &mut self,
+        from: &[u64],
+        mover: Side,
+        clues: &[i64],
+        options: &mut Options,
+        budget: &Budget,
+    ) -> Flow {
+        self.listing(from, options, budget, |this, from, options| {
+this.stage.player.options_by_clues(from, mover, clues, options, budget)
+})
+    }
+
     fn fill(&mut self, table: &mut DenseTable, budget: &Budget) -> Flow {
         if self.may_run_kernel(budget)? { self.stage.player.fill(table, budget) } else { Ok(()) }
     }

@@ -63,6 +63,8 @@ impl Log {
                 Event::Gather(slot) if self.is_result(slot, definition) => has_output = true,
                 Event::Output => has_output = true,
                 Event::Read(slot) | Event::Gather(slot) => turn.reads.push(slot),
+                // What is read before it is written comes from the turn before.
+                Event::Write(slot) if turn.reads.contains(&slot) && !turn.writes.contains(&slot) => return None,
                 Event::Write(slot) if definition.slots[slot as usize].storage != Storage::Captured => {
                     turn.writes.push(slot)
                 }

@@ -26,7 +26,7 @@ fn inert(term: &Term) -> Step<&Value> {
 impl Analysis<'_> {
     pub(super) fn spend(&mut self, steps: usize) -> Step<()> {
         self.steps += steps as u32;
-        require(self.steps <= MAX_STEPS)
+        require(self.steps <= MAX_STEPS && self.interpreter.meter.tick().is_ok())
     }
 
     pub(super) fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Step<T>) -> Step<T> {

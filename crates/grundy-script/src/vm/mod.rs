@@ -13,4 +13,5 @@ pub(crate) use frame::Frame;
 pub use frame::Generator;
 pub(crate) use iterator::Iter;
 pub use iterator::SharedIter;
+pub use sample::Picks;
 pub(crate) use sample::{Sampler, Turn, is_immutable};

@@ -7,6 +7,7 @@ use fastrand::Rng;
 use grundy_core::{Budget, Result};
 
 use super::{Code, Iter, Op, Register};
+use crate::fault::Eval;
 use crate::value::{Function, Tuple, Value};
 use crate::{Interpreter, compile};
 
@@ -14,6 +15,9 @@ use crate::{Interpreter, compile};
 const SHORT: u64 = 24;
 /// How many items a longer loop takes.
 const DRAWS: usize = 8;
+
+/// How many items a loop over a collection takes by clues.
+const TELLING: usize = 3;
 
 /// How many values within a variable are looked at, to see whether it can change.
 const LOOKED_INTO: u32 = 500;
@@ -26,13 +30,25 @@ pub(crate) struct Turn {
     pub writes: Vec<Register>,
 }
 
-/// How long loops choose their items.
+/// Which items the loops of a sparse run take.
+#[derive(Clone, Copy)]
+pub enum Picks<'a> {
+    /// Long ranges take a few at random, by this seed.
+    Random(u64),
+    /// Long ranges take these.
+    Wanted(&'a [i64]),
+    /// Every loop takes those that hold these numbers, or lie at these places; the first number counts most.
+    /// Loops skip even if what they read might change, so the items are true only if no turn changes it.
+    Clues(&'a [i64]),
+}
+
+/// How loops choose their items.
 pub(crate) struct Sampler {
     random: Rng,
     /// Items to take in place of random ones.
     wanted: Vec<i64>,
-    /// A long argument that is known not to change. Its options are long too, so even short loops skip unwanted items.
-    long: Option<Value>,
+    /// Whether those are [`Picks::Clues`].
+    are_clues: bool,
     has_skipped: bool,
     /// Whether something that was taken for a tuple or a frozenset may have changed.
     is_spoilt: bool,
@@ -43,7 +59,7 @@ impl Sampler {
         RefCell::new(Self {
             random: Rng::with_seed(0),
             wanted: Vec::new(),
-            long: None,
+            are_clues: false,
             has_skipped: false,
             is_spoilt: false,
         })
@@ -51,14 +67,6 @@ impl Sampler {
 
     pub fn spoil(&mut self) {
         self.is_spoilt = true;
-    }
-
-    fn is_long(&self, value: &Value) -> bool {
-        match (&self.long, value) {
-            (Some(Value::List(long)), Value::List(value)) => Rc::ptr_eq(long, value),
-            (Some(Value::Tuple(long)), Value::Tuple(value)) => Rc::ptr_eq(long, value),
-            _ => false,
-        }
     }
 
     /// Some items of a long range: from all over it, and at every distance from either end.
@@ -114,22 +122,14 @@ impl Code {
 }
 
 impl Interpreter {
-    /// Calls a function for an iterable of some of its items: loops over long ranges take a few random items,
-    /// or those in `wanted`. If going through it fails, the items seen so far may be false.
-    pub fn call_sparsely(
-        &self,
-        callee: &Value,
-        arguments: &[Value],
-        seed: u64,
-        wanted: &[i64],
-        budget: &Budget,
-    ) -> Result<Value> {
-        let (random, wanted) = (Rng::with_seed(seed), wanted.to_vec());
-        let is_long = |argument: &&Value| {
-            argument.length() > Some(LOOKED_INTO as usize) && is_immutable(argument, true, &mut { u32::MAX })
+    /// Calls a function for an iterable of some of its items. If going through it fails, those seen may be false.
+    pub fn call_sparsely(&self, callee: &Value, arguments: &[Value], picks: Picks, budget: &Budget) -> Result<Value> {
+        let (seed, wanted) = match picks {
+            Picks::Random(seed) => (seed, Vec::new()),
+            Picks::Wanted(numbers) | Picks::Clues(numbers) => (0, numbers.to_vec()),
         };
-        let long = arguments.iter().find(is_long).cloned();
-        self.sampler.replace(Sampler { random, wanted, long, has_skipped: false, is_spoilt: false });
+        let (random, are_clues) = (Rng::with_seed(seed), matches!(picks, Picks::Clues(_)));
+        self.sampler.replace(Sampler { random, wanted, are_clues, has_skipped: false, is_spoilt: false });
         let sparse = match callee {
             Value::Function(function) if !function.definition().is_generator => function.code.sparse().map(|code| {
                 let (defaults, cells) = (function.defaults.clone().into(), function.cells.clone());
@@ -160,16 +160,43 @@ impl Interpreter {
     }
 
     /// Makes a loop skip items if it can, and returns whether it does.
-    pub(super) fn thin(&self, cursor: &mut Iter, turn: Option<&Turn>, registers: &[Value]) -> bool {
-        let (Iter::Range { next, step, left }, Some(turn)) = (&*cursor, turn) else { return false };
-        let mut sampler = self.sampler.borrow_mut();
-        let is_fixed = |value: &Value| sampler.is_long(value) || is_immutable(value, true, &mut { LOOKED_INTO });
-        let is_aimed = sampler.long.is_some() && !sampler.wanted.is_empty();
-        let skips = (*left >= SHORT || is_aimed) && turn.reads.iter().all(|&slot| is_fixed(&registers[slot as usize]));
-        if skips {
-            *cursor = Iter::Tuple(sampler.draw(*next, *step, *left), 0);
+    pub(super) fn thin(&self, cursor: &mut Iter, turn: Option<&Turn>, registers: &[Value]) -> Eval<bool> {
+        let (Some(turn), are_clues) = (turn, self.sampler.borrow().are_clues) else { return Ok(false) };
+        let is_fixed = |&slot: &Register| is_immutable(&registers[slot as usize], true, &mut { LOOKED_INTO });
+        let items = match *cursor {
+            Iter::Range { next, step, left } if are_clues || left >= SHORT && turn.reads.iter().all(is_fixed) => {
+                self.sampler.borrow_mut().draw(next, step, left)
+            }
+            _ if are_clues => self.most_telling(cursor)?,
+            _ => return Ok(false),
+        };
+        *cursor = Iter::Tuple(items, 0);
+        Ok(true)
+    }
+
+    /// The items that agree best with the clues, the best first.
+    fn most_telling(&self, cursor: &mut Iter) -> Eval<Rc<Tuple>> {
+        let (clues, mut best, mut place) = (self.sampler.borrow().wanted.clone(), Vec::new(), 0);
+        while let Some(item) = cursor.next(self)? {
+            let agrees = |&clue: &i64| u64::from(clue == place || holds(&item, clue, 2));
+            let score = clues.iter().fold(0_u64, |score, clue| score.saturating_mul(2) | agrees(clue));
+            best.insert(best.partition_point(|&(other, _)| other >= score), (score, item));
+            best.truncate(TELLING);
+            place += 1;
         }
-        skips
+        self.sampler.borrow_mut().has_skipped = true;
+        Ok(Tuple::new(best.into_iter().map(|(_, item)| item).collect()))
+    }
+}
+
+/// Whether a value is `number`, or holds it among the first items of tuples or lists nested at most `depth` deep.
+fn holds(value: &Value, number: i64, depth: u32) -> bool {
+    let among = |items: &[Value]| depth > 0 && items.iter().take(TELLING).any(|item| holds(item, number, depth - 1));
+    match value {
+        Value::Int(own) => *own == number,
+        Value::Tuple(tuple) => among(tuple.items()),
+        Value::List(list) => among(&list.items()),
+        _ => false,
     }
 }
 

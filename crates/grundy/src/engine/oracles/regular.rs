@@ -21,6 +21,7 @@ const SHORT: u64 = 200;
 
 #[derive(Default)]
 pub struct Regular {
+    regularity: Option<Regularity>,
     /// The worth of the first heaps, valid or not.
     terms: Option<Terms>,
     proof: Option<Proof>,
@@ -39,7 +40,8 @@ impl Regular {
     fn proved(&mut self, context: &mut Context, budget: &Budget) -> Result<Option<(&Proof, &Terms)>> {
         while self.proof.is_none() {
             let solver = context.solver(budget)?;
-            let Some(regularity) = solver.rules().regularity(budget) else { return Ok(None) };
+            self.regularity = self.regularity.or_else(|| solver.rules().regularity(budget));
+            let Some(regularity) = self.regularity else { return budget.check().map(|()| None) };
             let terms = self.terms.get_or_insert_with(|| Terms::new(budget));
             if !terms.is_empty() && !terms.could_prove(regularity) {
                 return Ok(None);
