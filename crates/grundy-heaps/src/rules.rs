@@ -6,8 +6,8 @@ use std::sync::Arc;
 use grundy_core::key::{self, Reader};
 use grundy_core::text::shortened;
 use grundy_core::{
-    Budget, DenseTable, Error, ErrorKind, Flow, Key, Literal, Opener, Options, Parameter, Result, Rules,
-    Shape, Side, record,
+    Budget, DenseTable, Error, ErrorKind, Flow, Key, Literal, Opener, Options, Parameter, Result, Rules, Shape, Side,
+    record,
 };
 use num_bigint::BigUint;
 

@@ -3,16 +3,17 @@
 use std::collections::hash_map::Entry;
 
 use foldhash::{HashMap, HashSet};
+use grundy_core::key::LONG;
 use grundy_core::text::shortened;
 use grundy_core::{
-    Budget, Choice, Destination, Error, ErrorKind, Flow, Key, Literal, Options, Outcome, Question, Result, Side, Solution,
-    Target, WinningMove, Work, key, nim_sum_lines,
+    Budget, Choice, Destination, Error, ErrorKind, Flow, Key, Literal, Options, Outcome, Question, Result, Side,
+    Solution, Target, WinningMove, Work, key, nim_sum_lines,
 };
 
 use crate::formula::{Evaluator, Formula, Quantity, Reached, WINS_AT_ONCE};
 use crate::guess::Pattern;
 use crate::subject::step::{ENDS, Step, add_values};
-use crate::subject::{LONG, Subject, Wish};
+use crate::subject::{Subject, Wish};
 
 /// The most options of one part that are looked through, unless all moves are asked for.
 const MOST_OPTIONS: usize = 100_000;
@@ -137,7 +138,7 @@ impl Subject {
             let mut by_part = HashMap::default();
             for (index, part) in parts.iter().enumerate() {
                 let own = (parts.len() == 1).then_some(total);
-                let own = own.or_else(|| self.value_of(formula, part, &mut Evaluator::quick(), budget));
+                let own = own.or_else(|| self.value_of(formula, part, &mut Evaluator::for_size(part.len()), budget));
                 let Some(own) = own else { return Ok(()) };
                 let listing = match by_part.entry(part) {
                     Entry::Occupied(known) => known.into_mut(),
@@ -226,7 +227,7 @@ impl Subject {
         wish: Wish,
         budget: &Budget,
     ) -> Listing {
-        let (step, mut evaluator, mut seen) = (wish.step, Evaluator::quick(), HashSet::default());
+        let (step, mut seen) = (wish.step, HashSet::default());
         let wins = |worth: i128| match formula.quantity {
             Quantity::Grundy => worth == ENDS || worth == wish.worth && worth != wish.own && worth >= 0,
             _ => worth > 0,
@@ -236,7 +237,8 @@ impl Subject {
             if budget.check().is_err() || listing.winning.len() >= enough {
                 return Listing { all: false, ..listing };
             }
-            let worth = step.worth(choice, |part| self.value_of(formula, part, &mut evaluator, budget));
+            let worth =
+                step.worth(choice, |part| self.value_of(formula, part, &mut Evaluator::for_size(part.len()), budget));
             listing.all &= worth.is_some();
             listing.worths.extend(worth);
             if worth.is_some_and(wins) && seen.insert(unordered(choice.to)) {

@@ -9,6 +9,9 @@ use crate::checker::{Truth, many};
 use crate::single::{Aim, Single, parts_in};
 use crate::translate::{Arrangement, Gathering, Model};
 
+/// Unless all moves are asked for, the list is cut once its positions hold about this many heaps.
+const MOST_ITEMS: usize = 1 << 20;
+
 /// The value or the outcome of every position that valid inputs lead to, proved from the rules.
 #[derive(Clone)]
 pub struct Theorem {
@@ -121,6 +124,8 @@ impl Theorem {
             }
         };
         let (mut moves, mut seen, mut is_all) = (Vec::new(), foldhash::HashSet::default(), true);
+        let longest = parts.iter().map(|part| part.items().map_or(0, <[_]>::len)).fold(1, usize::max);
+        let limit = if limit == usize::MAX { limit } else { limit.min(MOST_ITEMS.div_ceil(longest)) };
         for (at, piece) in pieces.iter().enumerate() {
             if moves.len() > limit {
                 break;

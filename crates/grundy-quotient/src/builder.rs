@@ -109,7 +109,12 @@ fn word_of<'a>(heaps: impl IntoIterator<Item = &'a u64>, basis: &[u64]) -> Word 
 }
 
 /// The verified quotient of the basis, in whose options each heap is replaced by its stand-in.
-fn solve_basis(basis: &[u64], stand_ins: &[StandIn], game: &impl Ruleset<Position = u64>, budget: &Budget) -> Result<Verifier> {
+fn solve_basis(
+    basis: &[u64],
+    stand_ins: &[StandIn],
+    game: &impl Ruleset<Position = u64>,
+    budget: &Budget,
+) -> Result<Verifier> {
     let mut options = Vec::new();
     for &heap in basis {
         let mut words = BTreeSet::new();
@@ -168,7 +173,12 @@ fn class_of_next(
 }
 
 /// Where that heap has a winning move; `None` if it has no move at all.
-fn wins_of_next(verifier: &Verifier, classes: &[Element], game: &impl Ruleset<Position = u64>, budget: &Budget) -> Result<Option<Wins>> {
+fn wins_of_next(
+    verifier: &Verifier,
+    classes: &[Element],
+    game: &impl Ruleset<Position = u64>,
+    budget: &Budget,
+) -> Result<Option<Wins>> {
     let monoid = &verifier.monoid;
     let (mut reached, mut count) = (vec![false; monoid.order()], 0);
     for_each_option(game, &(classes.len() as u64), Side::Left, budget, |option| {

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use grundy_core::pruned::{Sink, weigh};
 use grundy_core::key::{self, Reader, Token, Writer};
+use grundy_core::pruned::{Sink, weigh};
 use grundy_core::{Budget, Choice, DenseTable, Error, ErrorKind, Features, Flow, Key, Links, Literal, Opener, Options};
 use grundy_core::{Parameter, Regularity, Result, Rules, Shape, Side, Started, Target, Work, record};
 use grundy_native::{Attempt, Compiled};

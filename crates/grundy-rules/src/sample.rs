@@ -71,10 +71,8 @@ impl Interpreted {
             .iter()
             .flat_map(|old| after.iter().chain([&total]).map(|new| old.saturating_sub(*new).saturating_abs()));
         let centres = after.iter().copied().chain(changes);
-        let mut wanted: Vec<i64> = centres
-            .flat_map(|centre| (-2..=2).map(move |shift| centre.saturating_add(shift)))
-            .chain([0])
-            .collect();
+        let mut wanted: Vec<i64> =
+            centres.flat_map(|centre| (-2..=2).map(move |shift| centre.saturating_add(shift))).chain([0]).collect();
         wanted.sort_unstable();
         wanted.dedup();
         self.draw(from, mover, Picks::Wanted(&wanted), MOST_NEAR, options, budget).map(drop)

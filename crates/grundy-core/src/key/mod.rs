@@ -30,12 +30,14 @@ pub use digits::{Alphabet, Code, Digits, members};
 pub use reader::{Reader, Token};
 use smallvec::SmallVec;
 pub use writer::Writer;
-pub(crate) use writer::word_of;
 
 use crate::Literal;
 
 /// A packed position.
 pub type Key = SmallVec<[u64; 2]>;
+
+/// A key of more words than this is long: the options of such a position may be too costly to list even once.
+pub const LONG: usize = 2000;
 
 /// Every first byte below this is itself an integer.
 pub const SMALL: u8 = 0xc0;

@@ -72,8 +72,6 @@ fn tuples_have_one_key_however_they_are_written() {
             let other = random.u32(digits.least_width()..12);
             assert_eq!(digits.word_at(other), digits.word_digit_by_digit(other));
         }
-        let number = random.i64(..) >> random.u32(..64);
-        assert_eq!(word_of(number), Some(pack(&number.into())).filter(|key| key.len() == 1).map(|key| key[0]));
     }
 }
 

@@ -21,13 +21,6 @@ fn is_small(value: i64) -> bool {
     (0..i64::from(SMALL)).contains(&value)
 }
 
-/// The key of an integer, if it is one word long.
-#[inline]
-pub(crate) fn word_of(value: i64) -> Option<u64> {
-    let (mark, bytes, count) = long_int(value);
-    (count < 8).then_some(if is_small(value) { bytes } else { bytes << 8 | mark })
-}
-
 /// Appends one key to a vector of words.
 pub struct Writer<'a> {
     words: &'a mut Vec<u64>,

@@ -22,12 +22,12 @@ mod tests;
 mod weight;
 mod worker;
 
+pub(crate) use lister::Host;
 pub(crate) use root::LARGE_VALUE;
 pub use root::{Piece, Sum, solve};
-pub(crate) use lister::Host;
 pub(crate) use rules::solve_rules;
-pub use weight::weigh;
 pub use sink::Sink;
+pub use weight::weigh;
 pub(crate) use worker::Memory;
 
 use crate::Error;

@@ -9,7 +9,8 @@ use super::table::TRACKED;
 use super::{Memory, Stop};
 use crate::text::{counted, shortened};
 use crate::{
-    Budget, Error, ErrorKind, Evidence, Key, Literal, Outcome, Question, Result, Rules, Solution, WinningMove, nim_sum_lines,
+    Budget, Error, ErrorKind, Evidence, Key, Literal, Outcome, Question, Result, Rules, Solution, WinningMove,
+    nim_sum_lines,
 };
 
 /// Listing every winning move unasked may take as much work as the answer did, and this much more.
@@ -57,7 +58,12 @@ pub fn solve(
 ) -> Result<Option<Solution>> {
     let tuning = Tuning::new(budget);
     let memory = Memory::new(tuning.table_bytes, budget)?;
-    solve_by(Search::new(Lister::new(&mut rules, budget), &memory, tuning, Patience::Unlimited, budget), pieces, name, question)
+    solve_by(
+        Search::new(Lister::new(&mut rules, budget), &memory, tuning, Patience::Unlimited, budget),
+        pieces,
+        name,
+        question,
+    )
 }
 
 pub(super) fn solve_by<'a>(

@@ -55,13 +55,7 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(
-        game: Lister<'a>,
-        shared: &'a Memory,
-        tuning: Tuning,
-        patience: Patience,
-        budget: &'a Budget,
-    ) -> Self {
+    pub fn new(game: Lister<'a>, shared: &'a Memory, tuning: Tuning, patience: Patience, budget: &'a Budget) -> Self {
         budget.begin_stage("positions", None);
         Self { worker: Worker::new(game, shared), shared, budget, tuning, patience }
     }

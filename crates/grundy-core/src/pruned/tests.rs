@@ -10,8 +10,8 @@ use super::root::solve_by;
 use super::rules::solve_tuned;
 use super::search::{Patience, Search, Tuning};
 use super::*;
-use crate::{ErrorKind, Flow, Key, Literal, Moves, Nimber, Outcome, Question, Ruleset, Side, Solution, Solver};
 use crate::{Budget, Opener, Options, Result, Rules, WinningMove, key, opener_of};
+use crate::{ErrorKind, Flow, Key, Literal, Moves, Nimber, Outcome, Question, Ruleset, Side, Solution, Solver};
 
 #[derive(Clone)]
 enum To {

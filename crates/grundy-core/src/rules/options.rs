@@ -1,8 +1,11 @@
 //! A flat list of options, which the rules append to and the searches use as their stack.
 
-use crate::key::{Writer, word_of};
+use crate::key::Writer;
 use crate::text::byte_size;
-use crate::{Budget, Error, ErrorKind, Flow, Literal, Result};
+use crate::{Budget, Error, ErrorKind, Flow, Literal, Result, Work};
+
+/// The work of a word in an option of a long position.
+const COPYING: Work = Work(100);
 
 /// The layout of [`Options`]: each record is a header word, `length << SHIFT | tag`, then `length` words.
 pub mod record {
@@ -61,14 +64,6 @@ impl Options {
         self.check_room()
     }
 
-    /// As [`Options::push_part`], for an integer.
-    #[inline]
-    pub fn push_int(&mut self, last: bool, value: i64) -> Flow {
-        let Some(word) = word_of(value) else { return self.push_part(last, |key| key.int(value)) };
-        self.words.extend([1 << record::SHIFT | if last { record::LAST_PART } else { record::PART }, word]);
-        self.check_room()
-    }
-
     /// Adds an option made of these keys, any number of them.
     pub fn push_keys<K: AsRef<[u64]>>(&mut self, parts: &[K]) -> Flow {
         if parts.is_empty() {
@@ -119,8 +114,26 @@ impl Options {
 
     /// Runs `expand`, stopping it after roughly `limit` options. Returns whether it ran to its end.
     pub fn take_first(&mut self, limit: usize, expand: impl FnOnce(&mut Self) -> Flow) -> Result<bool> {
+        self.take_words(limit.saturating_mul(8), expand)
+    }
+
+    /// Runs `expand` for a [long](crate::key::LONG) position, and charges for the copying of its options, which
+    /// the rules don't count. It stops as soon as an allowance can't pay for more.
+    #[cold]
+    pub fn take_long(&mut self, budget: &Budget, expand: impl FnOnce(&mut Self) -> Flow) -> Flow {
+        let (start, left) = (self.words.len(), budget.work_left());
+        let affordable = usize::try_from(left.0 / COPYING.0).unwrap_or(usize::MAX);
+        if affordable >= self.capacity.saturating_sub(start) {
+            expand(self)?;
+        } else if !self.take_words(affordable, expand)? {
+            return budget.spend(left + Work(1));
+        }
+        budget.spend(COPYING * (self.words.len() - start) as u64)
+    }
+
+    fn take_words(&mut self, limit: usize, expand: impl FnOnce(&mut Self) -> Flow) -> Result<bool> {
         let (start, capacity) = (self.words.len(), self.capacity);
-        self.capacity = capacity.min(start.saturating_add(limit.saturating_mul(8)));
+        self.capacity = capacity.min(start.saturating_add(limit));
         let result = expand(self);
         let cut = self.words.len() > self.capacity;
         self.capacity = capacity;

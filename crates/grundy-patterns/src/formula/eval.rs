@@ -64,6 +64,12 @@ impl Evaluator {
         Self { primes: Primes::default(), allowance: 20_000, steps_left: 0, budget: None }
     }
 
+    /// A quick evaluator that allows some more steps for each of the `size` words or items of an input.
+    pub fn for_size(size: usize) -> Self {
+        let quick = Self::quick();
+        Self { allowance: quick.allowance + 500 * size as u64, ..quick }
+    }
+
     /// An evaluator that gives up only when the budget does.
     pub fn patient(budget: &Budget) -> Self {
         Self { allowance: u64::MAX, budget: Some(budget.clone()), ..Self::quick() }

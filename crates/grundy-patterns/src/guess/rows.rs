@@ -38,6 +38,9 @@ impl Guess<'_> {
         }
         let families = std::mem::take(&mut self.findings.seen.families);
         self.findings.seen = Seen { families, ..Seen::of(rows.rows.into_iter().map(|row| (row.input, row.found))) };
+        if self.subject.adds_by_xor() && self.findings.seen.largest.map(i128::from) == Some(WINS_AT_ONCE) {
+            (self.findings.seen.largest, self.findings.seen.largest_at) = (None, None);
+        }
         result
     }
 

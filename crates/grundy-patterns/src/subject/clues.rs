@@ -9,9 +9,6 @@ use super::{Subject, Wish};
 use crate::formula::library::graphs::{centre, degrees, depths};
 use crate::formula::{Evaluator, Formula, Kind, Quantity, Value, join_input, split_input};
 
-/// A position of more words than this is long.
-pub const LONG: usize = 2000;
-
 /// How many changes of a list are tried on the formula for each kind of part, an item or a gap, and the work of a word.
 const CHANGES: usize = 12;
 const WORD: Work = Work(100);
@@ -66,7 +63,8 @@ impl Subject {
     /// The lowering of an item that an XOR of items, or of the gaps between them, calls for.
     fn lowered_item(&mut self, formula: &Formula, list: Listed, wish: Wish, budget: &Budget) -> Option<Clues> {
         let numbers = list.numbers;
-        let gap = |place: usize| numbers[place].saturating_sub(place.checked_sub(1).map_or(0, |before| numbers[before]));
+        let gap =
+            |place: usize| numbers[place].saturating_sub(place.checked_sub(1).map_or(0, |before| numbers[before]));
         let kinds: [&dyn Fn(usize) -> i128; 3] = [&|place| numbers[place], &|place| gap(place).saturating_sub(1), &gap];
         let changes = kinds.map(|size| {
             let change = |place: usize| {
@@ -107,7 +105,9 @@ impl Subject {
 
     fn value_with(&mut self, formula: &Formula, list: Listed, numbers: &[i128], budget: &Budget) -> Option<i128> {
         budget.spend(WORD * numbers.len() as u64).ok()?;
-        formula.value(&self.arguments(&list.with(numbers), budget).ok()??, &mut Evaluator::quick(), budget).ok()
+        formula
+            .value(&self.arguments(&list.with(numbers), budget).ok()??, &mut Evaluator::for_size(numbers.len()), budget)
+            .ok()
     }
 
     /// Whether the rules make options from clues, and on small inputs only true ones.

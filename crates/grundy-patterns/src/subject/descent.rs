@@ -14,7 +14,7 @@ const CHILD: Work = Work(20);
 ///
 /// A Grundy value can be lowered to any smaller one, so at each vertex the first child that can help will do.
 pub fn branch_to_cut(formula: &Expr, arguments: &[Value], wanted: i128, budget: &Budget) -> Option<(usize, usize)> {
-    let ((graph, step), mut evaluator) = (formula.recurrence()?, Evaluator::quick());
+    let ((graph, step), mut evaluator) = (formula.recurrence()?, Evaluator::patient(budget));
     let children = evaluator.rows(graph, arguments).ok()?;
     let values = evaluator.items(&List::Upward(graph.clone(), step.clone()), arguments, &[]).ok()?;
     let root = *bottom_up(&children).last()?;

@@ -124,8 +124,8 @@ impl Line<'_> {
             amounts.extend([x - other, x % other, x % other.saturating_add(1), (x % other).saturating_add(other)]);
         }
         for base in [2_i128, 3, 10].into_iter().filter(|_| numbers.len() == 1) {
-            for power in std::iter::successors(Some(1), |power: &i128| power.checked_mul(base))
-                .take_while(|&power| power <= x)
+            for power in
+                std::iter::successors(Some(1), |power: &i128| power.checked_mul(base)).take_while(|&power| power <= x)
             {
                 let digits = (1..base.min(3))
                     .filter_map(|digit| worth.checked_mul(base)?.checked_add(digit)?.checked_mul(power));

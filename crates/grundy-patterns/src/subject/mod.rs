@@ -19,7 +19,6 @@ mod sums;
 mod thresholds;
 
 use domain::Domain;
-pub use clues::LONG;
 pub use goals::Wish;
 use grundy_core::schema::{Draw, Scale};
 use grundy_core::text::shortened;

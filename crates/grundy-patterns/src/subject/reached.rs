@@ -66,7 +66,8 @@ impl Subject {
 
     /// A random option of an input, if it is one position, and what a search finds for it.
     fn searched_option(&mut self, input: &Literal, random: &mut fastrand::Rng) -> Result<Option<(Literal, Found)>> {
-        let parts = if self.solver.valid(input)? { self.solver.start(std::slice::from_ref(input))? } else { Vec::new() };
+        let parts =
+            if self.solver.valid(input)? { self.solver.start(std::slice::from_ref(input))? } else { Vec::new() };
         let after = random.choice(self.solver.moves(&parts, Side::Left)?).and_then(|made| made.apply(&parts));
         let Some(Ok(only)) = after.map(<[Key; 1]>::try_from) else { return Ok(None) };
         let verdict = self.solver.verdict_of(&only, Want::Value)?;

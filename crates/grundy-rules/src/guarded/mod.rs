@@ -7,8 +7,8 @@ mod symmetry;
 
 use std::sync::Arc;
 
-use grundy_core::pruned::{Sink, weigh};
 use grundy_core::key;
+use grundy_core::pruned::{Sink, weigh};
 use grundy_core::{Budget, DenseTable, Features, Flow, Key, Links, Literal, Opener, Options, Parameter};
 use grundy_core::{Regularity, Result, Rules, Side, Started, Target, Warning};
 
@@ -98,8 +98,12 @@ impl Rules for Guarded {
     }
 
     fn expand(&mut self, from: &[u64], mover: Side, options: &mut Options, budget: &Budget) -> Flow {
-        let listed = self
-            .listing(from, options, budget, |this, from, options| this.checked_options(from, mover, options, budget));
+        let mut list = |options: &mut Options| {
+            self.listing(from, options, budget, |this, from, options| {
+                this.checked_options(from, mover, options, budget)
+            })
+        };
+        let listed = if from.len() > grundy_core::key::LONG { options.take_long(budget, list) } else { list(options) };
         listed.map_err(|error| match &self.started {
             (inputs, parts) if parts.iter().any(|part| **part == *from) => {
                 slips::explain(error, &self.stage.rules, inputs, budget)
@@ -209,8 +213,8 @@ impl Rules for Guarded {
         budget: &Budget,
     ) -> Flow {
         self.listing(from, options, budget, |this, from, options| {
-this.stage.player.options_by_clues(from, mover, clues, options, budget)
-})
+            this.stage.player.options_by_clues(from, mover, clues, options, budget)
+        })
     }
 
     fn fill(&mut self, table: &mut DenseTable, budget: &Budget) -> Flow {

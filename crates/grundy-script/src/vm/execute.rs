@@ -173,9 +173,10 @@ impl Interpreter {
                 (to, if let Value::Generator(from) = read(from) { from.returned() } else { Value::None })
             }
             Op::Thinned { to, from } => (to, self.thinned(read(from))),
-            Op::Thin { cursor, skips, index } => {
-                (skips, self.thin(&mut cursors[cursor as usize], code.turns[index as usize].as_ref(), registers)?.into())
-            }
+            Op::Thin { cursor, skips, index } => (
+                skips,
+                self.thin(&mut cursors[cursor as usize], code.turns[index as usize].as_ref(), registers)?.into(),
+            ),
             Op::Enter { link, target } => (link, std::mem::replace(next, target as usize).into()),
             _ => return self.effect(op, code, registers, cursors, next),
         };

@@ -113,7 +113,6 @@ impl<T> Choice<'_, T> {
             Work::UNLIMITED => ask(self.budget).map(Some),
             _ => self.budget.attempt(allowance, ask),
         };
-        if std::env::var("TRACE").is_ok() { eprintln!("T {:.0}ms spent {} {} allow {} -> {}", self.budget.elapsed().as_secs_f64()*1e3, self.budget.spent().0/1000000, self.oracles[at].name(), allowance.0/1000000, match &result {Ok(Some(Some(_)))=>"done",Ok(Some(None))=>"no",Ok(None)=>"out",_=>"err"}); } // TRACE
         match result {
             Ok(Some(Some(answer))) => {
                 self.context.game.note_choice(self.oracles[at].name(), reason);

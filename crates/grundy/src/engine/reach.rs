@@ -8,9 +8,6 @@ use crate::{Budget, Literal, Result};
 /// What looking at a position may cost.
 const LOOK: Work = Work::millis(50);
 
-/// Listing stops after about this many options, which is more than that pays for.
-const MOST_OPTIONS: usize = 1 << 19;
-
 /// A position smaller than this is never far for its size alone, however slow its rules are.
 const LARGE: u128 = 1 << 24;
 
@@ -42,7 +39,7 @@ fn longest_line(solver: &mut Solver, root: &Key, budget: &Budget) -> Result<u128
     let (mut position, mut options) = (root.clone(), Options::new(budget));
     for _ in 0..STEPS {
         options.clear();
-        options.take_first(MOST_OPTIONS, |options| solver.rules().expand(&position, Side::Left, options, budget))?;
+        solver.rules().expand(&position, Side::Left, &mut options, budget)?;
         budget.spend(Work(options.words().len() as u64) * 20)?;
         let parts = options.iter().filter_map(|choice| match choice.to {
             Target::Parts(parts) => Some(parts),

@@ -236,3 +236,81 @@ fn a_recurrence_over_a_tree_is_found_from_tidy_examples_and_takes_any_numbering(
     let calls = "f([(v + 1, v) for v in range(99999)], 0), f(((3, 1), (0, 2), (3, 0)), 3)";
     assert_eq!(guessed(rules, calls), "1 2");
 }
+
+/// The one winning move that a pattern finds in a long input, with the input's value.
+fn move_in_long(rules: &str, input: &Value) -> (Value, Value) {
+    let scratch = Scratch::new();
+    let file = scratch.file("input.txt", input.to_string());
+    let solution = with_rules(rules, &format!("solve RULES --input {file} --method pattern {AMPLE}"));
+    (solution["winning_moves"][0]["to"][0].clone(), solution["grundy"].clone())
+}
+
+#[test]
+fn a_pattern_finds_the_branch_to_cut_in_a_large_tree() {
+    const PRUNING: &str = "from itertools import product\ndef examples(size):\n    \
+        for parents in product(*map(range, range(1, size + 1))):\n        \
+        yield tuple(zip(parents, range(1, size + 1)))\n\
+        def moves(edges):\n    for cut in edges:\n        attached, kept = {0}, []\n        \
+        for edge in edges:\n            if edge[0] in attached and edge != cut:\n                \
+        attached.add(edge[1])\n                kept.append(edge)\n        yield kept\n";
+    const VERTICES: usize = 5000;
+    let value = |edges: &[(usize, usize)]| {
+        let mut values = vec![0_u64; VERTICES];
+        edges.iter().rev().for_each(|&(parent, child)| values[parent] ^= values[child] + 1);
+        values[0]
+    };
+    let mut random = fastrand::Rng::with_seed(1);
+    let edges = Vec::from_iter((1..VERTICES).map(|child| (random.usize(child.saturating_sub(30)..child), child)));
+    let (to, grundy) = move_in_long(PRUNING, &json!(edges));
+    let kept: Vec<(usize, usize)> = serde_json::from_value(to).unwrap();
+    assert_eq!((grundy, value(&kept)), (json!(value(&edges)), 0));
+    let mut fallen = vec![edges.iter().zip(&kept).find(|(old, new)| old != new).unwrap().0.1];
+    let mut stays = |&&(parent, child): &&(usize, usize)| {
+        fallen.extend(fallen.contains(&parent).then_some(child));
+        !fallen.contains(&child)
+    };
+    assert_eq!(kept, Vec::from_iter(edges.iter().filter(&mut stays).copied()));
+}
+
+#[test]
+fn a_pattern_finds_the_item_to_lower_in_a_long_list() {
+    const HALVES: &str = "def moves(heaps: tuple[int, ...]):\n    limits = [heap // 2 for heap in heaps]\n    \
+        for i in range(len(heaps)):\n        for take in range(1, limits[i] + 1):\n            \
+        yield heaps[:i] + (heaps[i] - take,) + heaps[i + 1:]\n";
+    let total = |heaps: &[u64]| heaps.iter().fold(0, |total, heap| total ^ heap >> (heap.trailing_ones() + 1));
+    let mut random = fastrand::Rng::with_seed(2);
+    let heaps = Vec::from_iter((0..5000).map(|_| random.u64(..1 << 40)));
+    let (to, grundy) = move_in_long(HALVES, &json!(heaps));
+    let after: Vec<u64> = serde_json::from_value(to).unwrap();
+    assert_eq!((grundy, total(&after), after.len()), (json!(total(&heaps)), 0, heaps.len()));
+    let changes = Vec::from_iter(heaps.iter().zip(&after).filter(|(old, new)| old != new));
+    assert!(matches!(changes[..], [(old, new)] if new < old && old - new <= old / 2), "{changes:?}");
+}
+
+#[test]
+fn no_move_comes_from_a_loop_whose_skipped_turns_matter() {
+    // Nim, but an option that is made without the earlier turns lacks the heaps before it.
+    const GATHERING: &str = "def moves(heaps: tuple[int, ...]):\n    before = []\n    \
+        for i in range(len(heaps)):\n        for rest in range(heaps[i]):\n            \
+        yield (*before, rest, *heaps[i + 1:])\n        before.append(heaps[i])\n";
+    let mut heaps = vec![1_u64 << 40; 4000];
+    heaps.extend([0, 0, 1 << 41]);
+    heaps[..2].fill(0);
+    let (to, grundy) = move_in_long(GATHERING, &json!(heaps));
+    heaps[4002] = 0;
+    assert!(grundy == json!(1_u64 << 41) && (to.is_null() || to == json!(heaps)));
+}
+
+#[test]
+fn a_pattern_values_the_graph_on_the_vertices_that_are_left() {
+    const SHRINKING: &str = "from grundy import Tree\ndef start(edges: Tree):\n    \
+        return edges, frozenset(range(len(edges) + 1))\n\
+        def moves(edges, left):\n    near = [[u + v - x for u, v in edges if x in (u, v) and u + v - x in left] \
+        for x in range(len(edges) + 1)]\n    for root in left:\n        \
+        yield edges, frozenset(x for x in left if len(near[x]) > (x != root))\n";
+    let question = "solve RULES '((0,1),(1,2),(2,3),(1,4))'";
+    let [search, pattern] =
+        ["search", "pattern"].map(|how| with_rules(SHRINKING, &format!("{question} --method {how}")));
+    assert_eq!((&pattern["evidence"], &pattern["outcome"]), (&json!("conjectured"), &json!("N")));
+    assert_eq!(search["winning_moves"], pattern["winning_moves"]);
+}

@@ -97,7 +97,7 @@ impl Lister {
     fn new(region: Region, walker: &Walker) -> Self {
         let links = Links { next: 0, end: region.cells(), region, moves: Vec::with_capacity(4 * BATCH) };
         let (forecast, options) = (Forecast::default(), Options::new(&walker.budget));
- Self { links, wanted: None, waste: 0, forecast, options, key: Vec::new() }
+        Self { links, wanted: None, waste: 0, forecast, options, key: Vec::new() }
     }
 
     /// The fate of every cell that can't lead astray. `None` if too many do.

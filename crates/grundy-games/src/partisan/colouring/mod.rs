@@ -104,8 +104,7 @@ impl Divisible for Colouring {
             let label = (free[0] >> vertex & 1) as u32 | ((free[1] >> vertex & 1) as u32) << 1;
             shape.push(label, members(self.links(free, vertex)).map(|to| (places[to].into(), 0)));
         }
-        let mut code =
-            |negated| (shape.code(|label| if negated && label < 3 { 3 - label } else { label }), negated);
+        let mut code = |negated| (shape.code(|label| if negated && label < 3 { 3 - label } else { label }), negated);
         match free[0].count_ones().cmp(&free[1].count_ones()) {
             std::cmp::Ordering::Equal => code(false).min(code(true)),
             order => code(order.is_lt()),
