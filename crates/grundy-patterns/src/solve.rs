@@ -200,18 +200,22 @@ impl Subject {
         Ok(Vec::new())
     }
 
-    /// Seeks one winning option of a long part, where each is costly: by clues, and then in ever larger samples.
+    /// Seeks one winning option of a long part, where each is costly: in a small sample, which also tests the formula,
+    /// then by clues, and then in ever larger samples.
     fn long_listing(&mut self, formula: &Formula, part: &[u64], wish: Wish, budget: &Budget) -> Result<Listing> {
-        let winning = self.winning_by_clues(formula, part, wish, budget)?;
-        if !winning.is_empty() || is_hopeless(formula, wish) {
-            return Ok(Listing { worths: Vec::new(), winning, all: false });
-        }
         let mut most = FIRST_OF_LONG;
         loop {
             let mut options = Options::new(budget);
             let all = self.solver.rules().sample(part, wish.step.mover, most, 0, &mut options, budget)?;
-            let listing = self.valued(formula, options.iter(), (all, if all { usize::MAX } else { 1 }), wish, budget);
-            if most >= wish.most || all || listing.ends_the_search(&options) || budget.check().is_err() {
+            let mut listing =
+                self.valued(formula, options.iter(), (all, if all { usize::MAX } else { 1 }), wish, budget);
+            if all || is_hopeless(formula, wish) || listing.ends_the_search(&options) {
+                return Ok(listing);
+            }
+            if most == FIRST_OF_LONG {
+                listing.winning = self.winning_by_clues(formula, part, wish, budget)?;
+            }
+            if most >= wish.most || !listing.winning.is_empty() || budget.check().is_err() {
                 return Ok(listing);
             }
             most *= 4;

@@ -95,8 +95,9 @@ impl Interpreted {
     ) -> Result<Option<usize>> {
         let (interpreter, entry, start, mut count) = (&self.interpreter, self.side(mover), options.words().len(), 0);
         let arguments = entry.spread(interpreter, &self.unpack(from, budget)?)?;
-        // Each option of a long position may take many steps for each of its words.
-        let (ran, _) = interpreter.within_steps(steps_for(limit).max(steps_for(2 * from.len())), || {
+        // Clues are for long positions, whose options may take many steps for each of their words.
+        let steps = steps_for(if matches!(picks, Picks::Clues(_)) { 2 * from.len() } else { limit });
+        let (ran, _) = interpreter.within_steps(steps, || {
             interpreter.for_each(&interpreter.call_sparsely(&entry.function, &arguments, picks, budget)?, |option| {
                 count += 1;
                 self.packer().push(&option, options).map(|()| count < limit)

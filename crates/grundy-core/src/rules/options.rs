@@ -5,7 +5,7 @@ use crate::text::byte_size;
 use crate::{Budget, Error, ErrorKind, Flow, Literal, Result, Work};
 
 /// The work of a word in an option of a long position.
-const COPYING: Work = Work(100);
+const COPYING: Work = Work(60);
 
 /// The layout of [`Options`]: each record is a header word, `length << SHIFT | tag`, then `length` words.
 pub mod record {

@@ -48,7 +48,9 @@ impl Subject {
             if formula.quantity == Quantity::Grundy && part.items().is_some() {
                 let list = Listed { parts, at, numbers: &numbers };
                 let found = self.lowered_item(formula, list, wish, budget);
-                called_for.extend(found.or_else(|| self.move_in_one_item(formula, list, wish, budget)));
+                let found = found.or_else(|| self.move_in_one_item(formula, list, wish, budget));
+                called_for
+                    .extend(found.iter().flat_map(|clues| [clues.clone(), shifted(clues, -1), shifted(clues, 1)]));
             }
             landmarks.extend(notable_items(&numbers));
         }
@@ -164,6 +166,11 @@ impl Listed<'_> {
         };
         join_input(self.parts.iter().enumerate().map(part).collect())
     }
+}
+
+/// The clues to a place and some amounts, for loops that count the amounts from another start.
+fn shifted(clues: &[i128], shift: i128) -> Clues {
+    clues[..1].iter().copied().chain(clues[1..].iter().map(|amount| amount.saturating_add(shift))).collect()
 }
 
 fn integers(value: &Literal) -> Vec<i128> {

@@ -1,7 +1,7 @@
 //! The sparse form of a function, whose long loops may skip items and still give only true options.
 //!
 //! A loop can skip if its turns don't depend on each other. The compiler rules out what it can see: leaving
-//! early, and changing globals. The rest is checked as it runs: what the loop reads must be immutable, and
+//! early, and changing globals or what was made before it. The rest is checked as it runs: what the loop reads must be immutable, and
 //! what it assigns is unbound before each turn and after the last, so that reading a stale value fails.
 
 use std::ops::Range;
@@ -22,6 +22,8 @@ pub(super) enum Event {
     Output,
     /// `variable.append(...)` or `variable.add(...)`, as a statement.
     Gather(Register),
+    /// Changes what a variable holds, or something within that.
+    Change(Register),
     /// `return variable`.
     Deliver(Register),
     /// Leaves the loop that has this many blocks round it.
@@ -57,12 +59,13 @@ impl Log {
     }
 
     fn turn(&self, events: Range<usize>, depth: usize, definition: &FunctionDef) -> Option<Turn> {
-        let (mut turn, mut has_output) = (Turn::default(), false);
+        let (mut turn, mut changed, mut has_output) = (Turn::default(), Vec::new(), false);
         for &event in &self.events[events] {
             match event {
-                Event::Gather(slot) if self.is_result(slot, definition) => has_output = true,
+                Event::Gather(slot) | Event::Change(slot) if self.is_result(slot, definition) => has_output = true,
                 Event::Output => has_output = true,
                 Event::Read(slot) | Event::Gather(slot) => turn.reads.push(slot),
+                Event::Change(slot) => changed.push(slot),
                 // What is read before it is written comes from the turn before.
                 Event::Write(slot) if turn.reads.contains(&slot) && !turn.writes.contains(&slot) => return None,
                 Event::Write(slot) if definition.slots[slot as usize].storage != Storage::Captured => {
@@ -73,11 +76,12 @@ impl Log {
             }
         }
         turn.reads.retain(|slot| !turn.writes.contains(slot));
-        has_output.then_some(turn)
+        (has_output && changed.iter().all(|slot| turn.writes.contains(slot))).then_some(turn)
     }
 }
 
-fn is_rooted_in_global(mut expression: &Expr) -> bool {
+/// What is left of an expression without its subscripts and attributes.
+fn root_of(mut expression: &Expr) -> &ExprKind {
     loop {
         expression = match &expression.kind {
             ExprKind::Item { container: holder, .. } | ExprKind::Attribute { object: holder, .. } => holder,
@@ -86,7 +90,7 @@ fn is_rooted_in_global(mut expression: &Expr) -> bool {
             {
                 &arguments[0]
             }
-            root => return matches!(root, ExprKind::Variable(Variable::Global(_))),
+            root => return root,
         };
     }
 }
@@ -98,8 +102,11 @@ impl Compiler {
 
     /// Notes that an item of `container` is changed, or that its method `name` is taken.
     pub(super) fn note_change(&mut self, container: &Expr, name: Option<&str>) {
-        if is_rooted_in_global(container) && name.is_none_or(changes_receiver) {
-            self.note_global_change();
+        match root_of(container) {
+            _ if !name.is_none_or(changes_receiver) => {}
+            ExprKind::Variable(Variable::Global(_)) => self.note_global_change(),
+            ExprKind::Variable(Variable::Local(slot)) => self.note(Event::Change(*slot)),
+            _ => {}
         }
     }
 
@@ -122,8 +129,9 @@ impl Compiler {
         };
         if let (Some((log, start)), ExprKind::Variable(Variable::Local(slot))) =
             (self.log.as_mut().zip(start), &variable.kind)
+            && let Some(read) = log.events[start..].iter_mut().find(|noted| **noted == Event::Read(*slot))
         {
-            log.events[start] = event(*slot);
+            *read = event(*slot);
         }
     }
 

@@ -82,6 +82,8 @@ impl<T> Choice<'_, T> {
             for at in field.clone() {
                 let (role, roles) = (self.role(at), Vec::from_iter(field.iter().map(|&at| self.role(at))));
                 let Some((allowance, reason)) = turns.of(role, &roles) else { continue };
+                // A proof may have left the forecast of a table of its own.
+                self.context.take_forecast();
                 let drops_out = match self.turn(at, allowance, reason)? {
                     Attempt::Done(answer) => return Ok(answer),
                     Attempt::Declined => true,

@@ -5,8 +5,9 @@ use grundy_core::{Key, Options, Side, Solver, Target, Work, key, magnitude};
 use super::context::Context;
 use crate::{Budget, Literal, Result};
 
-/// What looking at a position may cost.
+/// What looking at a position may cost, and at a long one, whose options are charged for their copying too.
 const LOOK: Work = Work::millis(50);
+const LONG_LOOK: Work = Work::millis(200);
 
 /// A position smaller than this is never far for its size alone, however slow its rules are.
 const LARGE: u128 = 1 << 24;
@@ -20,12 +21,18 @@ pub fn is_far(context: &mut Context, inputs: &[Literal], budget: &Budget) -> Res
     let Ok(parts) = context.solver(budget)?.start(inputs) else { return budget.check().map(|()| false) };
     let size = |part: &Key| magnitude(&key::unpack(part));
     let Some(largest) = parts.iter().max_by_key(|part| size(part)) else { return Ok(false) };
+    let is_long = largest.len() > key::LONG;
+    // However small its numbers, a long position is far if its options are too many to list.
+    let list = |look: &Budget| context.solver(look)?.rules().expand(largest, Side::Left, &mut Options::new(look), look);
+    if is_long && matches!(budget.attempt(LONG_LOOK, list), Ok(None)) {
+        return Ok(true);
+    }
     let look = |look: &Budget| {
         let solver = context.solver(look)?;
         let fills_too_large_a_box = solver.positions_below(std::slice::from_ref(largest))? > Some(room);
         Ok(fills_too_large_a_box || size(largest) > room && longest_line(solver, largest, look)? > room)
     };
-    match budget.attempt(LOOK, look) {
+    match budget.attempt(if is_long { LONG_LOOK } else { LOOK }, look) {
         Ok(Some(is_far)) => Ok(is_far),
         // Even its first options are too many to list.
         Ok(None) => Ok(size(largest) >= LARGE),

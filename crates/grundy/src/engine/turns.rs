@@ -10,9 +10,12 @@ const FIRST_TURN: Work = Work::millis(30);
 /// How much longer each turn is than the last.
 const GROWTH: u64 = 3;
 
-/// A round of attempts at proofs gets one part in this many of the search's work, done or foreseen. There is a round
-/// only when that has doubled, so all rounds together get under a quarter.
+/// A round of attempts at proofs gets one part in this many of the search's work so far. There is a round only when
+/// that has doubled, so all rounds together get under a quarter.
 const PROOF_SHARE: u64 = 8;
+
+/// Of work that is only foreseen it gets half as much, since other threads may share that.
+const FORESEEN_SHARE: u64 = 2 * PROOF_SHARE;
 
 /// The most that one attempt at a proof gets.
 pub const LAST_PROOF: Work = Work::millis(5000);
@@ -59,7 +62,7 @@ impl Turns {
     /// Notes that the search has used up its turn, and may know how much more it needs.
     pub fn note_search(&mut self, ahead: Option<Work>) {
         (self.searched, self.ahead) = (self.searched + self.turn, ahead);
-        let pool = (self.searched + ahead.unwrap_or_default()) / PROOF_SHARE;
+        let pool = self.searched / PROOF_SHARE + ahead.unwrap_or_default() / FORESEEN_SHARE;
         self.pool = (pool >= self.last_pool * 2).then_some(pool);
         self.last_pool = self.pool.unwrap_or(self.last_pool);
     }

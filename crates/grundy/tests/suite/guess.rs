@@ -314,3 +314,16 @@ fn a_pattern_values_the_graph_on_the_vertices_that_are_left() {
     assert_eq!((&pattern["evidence"], &pattern["outcome"]), (&json!("conjectured"), &json!("N")));
     assert_eq!(search["winning_moves"], pattern["winning_moves"]);
 }
+
+#[test]
+fn no_move_comes_from_a_loop_that_remembers_its_turns() {
+    // Nim, but of equal large heaps only the last may be moved in. Small inputs don't show that.
+    const LAST: &str = "def moves(heaps: tuple[int, ...]):\n    tried = set()\n    \
+        for i in reversed(range(len(heaps))):\n        if heaps[i] > 99 and heaps[i] in tried:\n            continue\n        \
+        tried.add(heaps[i])\n        for rest in range(heaps[i]):\n            \
+        yield heaps[:i] + (rest,) + heaps[i + 1:]\n";
+    let mut heaps = vec![1_u64 << 40; 4001];
+    let (to, grundy) = move_in_long(LAST, &json!(heaps));
+    heaps[4000] = 0;
+    assert!(grundy == json!(1_u64 << 40) && (to.is_null() || to == json!(heaps)));
+}

@@ -80,3 +80,15 @@ fn questions_past_the_reach_of_search_are_answered_by_a_proof() {
     let table = answer(&format!("table {nim} --from 10**15,10**15 --to 1000000000000001,10**15"));
     assert_eq!(table["values"], json!([0, 1]));
 }
+
+#[test]
+fn a_long_list_of_small_heaps_is_answered_by_proof_with_a_few_moves() {
+    let scratch = Scratch::new();
+    let rules = "def moves(a: tuple[int, ...]):\n    for i, x in enumerate(a):\n        \
+        for y in range(x):\n            yield a[:i] + (y,) + a[i + 1:]\n";
+    let heaps = serde_json::json!(vec![7; 60_001]).to_string();
+    let (rules, heaps) = (scratch.file("rules.py", rules), scratch.file("heaps.txt", heaps));
+    let solution = answer(&format!("solve {rules} --input {heaps}"));
+    assert!(solution["evidence"] == "proved" && solution["grundy"] == 7 && solution["winning_moves_complete"] == false);
+    assert!((1..100).contains(&solution["winning_moves"].as_array().unwrap().len()));
+}

@@ -8,7 +8,7 @@ use crate::search::Solver;
 use crate::search::fate::Fate;
 use crate::search::graph::{self, Fates, link};
 use crate::search::walker::{Effort, Halt, Listing, Step, Walker};
-use crate::{ErrorKind, Links, Options, Region, Side, Target};
+use crate::{ErrorKind, Key, Links, Options, Region, Side, Target, Work};
 
 /// What the hashed search may do before a box is considered.
 const GLANCE: Effort = Effort { expansions: 8, words: 8192 };
@@ -34,28 +34,37 @@ const MAX_GROWTHS: usize = 3;
 /// The moves are listed twice, and deciding them costs about as much as listing them once.
 const PASSES: usize = 3;
 
+/// So many cells are enough to foresee the work of all.
+const FAIR_SAMPLE: usize = 1 << 16;
+
 impl Solver {
     /// Decides all of the box that play from `part` stays in, if there is one and that pays.
     pub(in crate::search) fn decide_box(&mut self, part: &[u64], mover: Side) -> Step<()> {
-        if self.boxes.is_cyclic_refused || self.try_retrograde(part, mover, GLANCE)? {
+        let paused = self.boxes.paused_cyclic.take().filter(|(root, _)| **root == *part);
+        let is_resumed = paused.is_some();
+        if self.boxes.is_cyclic_refused || !is_resumed && self.try_retrograde(part, mover, GLANCE)? {
             return Ok(());
         }
-        let survey = Survey::of(&mut self.walker, &[part], self.features.partisan)?;
-        let (mut region, most) =
-            (survey.and_then(|survey| survey.region()), self.walker.budget.memory_left() / CELL_BYTES);
+        let mut region = match paused {
+            Some((_, region)) => Some(region),
+            None => Survey::of(&mut self.walker, &[part], self.features.partisan)?.and_then(|survey| survey.region()),
+        };
+        let most = self.walker.budget.memory_left() / CELL_BYTES;
         for growths in 0..=MAX_GROWTHS {
             let Some(whole) = region.take().filter(|region| region.cells() < most.min(1 << 29)) else { break };
             let trial = Effort { expansions: 0, words: whole.cells() as u64 / TRIAL_SHARE };
-            if growths == 0 && self.try_retrograde(part, mover, trial)? {
+            if growths == 0 && !is_resumed && self.try_retrograde(part, mover, trial)? {
                 return Ok(());
             }
             self.retrograde.abandon();
             let (cap, mut lister) = (self.walker.lift_cap(), Lister::new(whole, &self.walker));
             let fates = lister.decide(&mut self.walker, self.features.misere);
             self.walker.restore_cap(cap);
-            // An unfinished analysis is not kept, so all of it is still ahead.
-            let whole = lister.forecast.whole(PASSES * lister.links.region.cells());
-            self.boxes.ahead = whole.filter(|_| fates.as_ref().is_err_and(Halt::is_pause));
+            if fates.as_ref().is_err_and(Halt::is_pause) {
+                // Only the box is kept, so all of the analysis is still ahead.
+                self.boxes.ahead = lister.forecast.whole(PASSES * lister.links.region.cells());
+                self.boxes.paused_cyclic = Some((Key::from_slice(part), lister.links.region.clone()));
+            }
             let fates = match fates {
                 Err(Halt::Failed(error)) if error.kind() == ErrorKind::Memory && self.walker.budget.check().is_ok() => {
                     break;
@@ -118,6 +127,11 @@ impl Lister {
                 listed += self.links.next - before;
                 self.forecast.note(listed, walker.spent() - spent);
                 if self.links.moves.len() >= BATCH || self.links.next == cells {
+                    // An unfinished analysis is lost, so one that an allowance is far too small for ends at once.
+                    let left = budget.work_left();
+                    if listed >= FAIR_SAMPLE && self.forecast.rest(PASSES * cells).is_some_and(|rest| rest / 2 > left) {
+                        budget.spend(left + Work(1))?;
+                    }
                     budget.report(self.links.next as u64);
                     take(&self.links.moves);
                     self.links.moves.clear();

@@ -93,7 +93,10 @@ impl Solver {
         let (sender, excerpts) = mpsc::channel();
         let plan = Plan { region: front.region.clone(), is_swept: true, outlook };
         let (others, part, delivery) = (&others, front.part, Delivery { excerpts, latest: None, has_caught_up: false });
-        let help = move || sweep_front(opener, (plan, fold, misere), part, &sender, others);
+        let table = &self.tended().table;
+        let firsts = (0..table.filled() / front.block).map(|number| number * front.block);
+        let known = firsts.map(|first| table.excerpt(first..first + part)).collect();
+        let help = move || sweep_front(opener, (plan, fold, misere), (part, known), &sender, others);
         let swept = helped([help], others, || self.sweep_blocks(&front, last, delivery));
         let table = &mut self.tended().table;
         table.goal = table.region().cells();
@@ -119,18 +122,21 @@ impl Solver {
     }
 }
 
-/// Sweeps a front and sends its cells, whole parts at a time, until one of them fails.
+/// Sweeps a front from the end of the parts that are `known`, and sends whole parts at a time until a cell fails.
 fn sweep_front(
     opener: &Opener,
     (plan, fold, misere): (Plan, Fold, bool),
-    part: usize,
+    (part, known): (usize, Vec<Excerpt>),
     sender: &Sender<Excerpt>,
     budget: &Budget,
 ) -> Step<()> {
     let (cells, step) = (plan.region.cells(), EXCERPT.next_multiple_of(part));
     let mut solver = Solver::with_play(opener(budget)?, misere, None, budget);
     solver.begin_table(fold, plan)?;
-    for first in (0..cells).step_by(step) {
+    for excerpt in known {
+        solver.tended().table.take_over(&excerpt, excerpt.range.clone(), budget)?;
+    }
+    for first in (solver.tended().table.filled()..cells).step_by(step) {
         let end = cells.min(first + step);
         solver.tended().table.goal = end;
         solver.sweep_cells(end - 1, None)?;

@@ -49,6 +49,8 @@ pub(super) struct Boxes {
     /// The words of the last survey that led to no table. The hashed search gets more than that before the next.
     fruitless: u64,
     is_cyclic_refused: bool,
+    /// The position and the box of a retrograde analysis that an allowance has stopped.
+    paused_cyclic: Option<(Key, Region)>,
     /// The work that was foreseen for the rest of the box, when an allowance last stopped a pass over one.
     ahead: Option<Work>,
     /// The options and the key of the cell that is being done by hand.
@@ -99,7 +101,16 @@ fn cell_of(region: &Region, part: &[u64], mover: Side) -> Option<usize> {
 impl Boxes {
     pub fn new(budget: &Budget) -> Self {
         let listed = Options::new(budget);
-        Self { current: None, job: None, fruitless: 0, is_cyclic_refused: false, ahead: None, listed, key: Vec::new() }
+        Self {
+            current: None,
+            job: None,
+            fruitless: 0,
+            is_cyclic_refused: false,
+            paused_cyclic: None,
+            ahead: None,
+            listed,
+            key: Vec::new(),
+        }
     }
 
     #[inline]
