@@ -46,6 +46,7 @@ def main() -> None:
 
     benchmarks: dict[str, list[str | Path]] = {
         "rules": script("rules", "--rounds=1"),
+        "default": script("default_method"),
         "contest": script("contest"),
         "patterns": script("patterns", "--each=1"),
         "heaps": script("heaps", crate(peers, "ogsolve", "0.0.7"), "--runs=1"),

@@ -114,9 +114,9 @@ def run(command: list[str]) -> Run:
     return Run(time.perf_counter() - began, 1024 * usage.ru_maxrss, output)
 
 
-def solve(grundy: str, name: str, case: Case) -> Run:
+def solve(grundy: str, name: str, case: Case, method: str = "search") -> Run:
     command = [grundy, "solve", str(RULES / f"{name}.py"), ",".join(map(str, case.numbers))]
-    return run([*command, "--method=search", "--json", *["--outcome"] * (case.key == "outcome")])
+    return run([*command, f"--method={method}", "--json", *["--outcome"] * (case.key == "outcome")])
 
 
 def race(grundy: str, name: str, rounds: int, directory: Path) -> tuple[Run, Run]:
