@@ -51,6 +51,8 @@ pub struct Solver {
     scores: Scores,
     /// What a pruned search had found when its allowance ended.
     pruned: Option<crate::pruned::Memory>,
+    /// The last sum for which it has lost the race, which a later turn need not run again.
+    outrun: Option<Vec<Key>>,
     /// Some position has repeated, so win/loss search is no longer tried.
     repeats: bool,
     /// Some move has made a sum, so Grundy values are the cheapest way even to an outcome.
@@ -82,6 +84,7 @@ impl Solver {
             retrograde: Retrograde::new(features.misere, budget),
             scores: Scores::new(budget),
             pruned: None,
+            outrun: None,
             repeats: false,
             splits: false,
         }

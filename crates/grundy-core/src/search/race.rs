@@ -184,7 +184,7 @@ impl Host for Apart<'_> {
 impl Solver {
     /// The answer by the pruned search, if that is the faster. Otherwise the exhaustive search is to go on.
     pub(super) fn solve_by_pruning(&mut self, parts: &[Key], question: &Question) -> Result<Option<Solution>> {
-        if !self.adds_by_xor() || self.repeats {
+        if !self.adds_by_xor() || self.repeats || self.outrun.as_deref() == Some(parts) {
             return Ok(None);
         }
         if question.outcome_only {
@@ -210,7 +210,7 @@ impl Solver {
         };
         let end = runner.end;
         self.set_budget(&budget);
-        match (pruned, end) {
+        let result = match (pruned, end) {
             // It needs more memory than the mex only for the options at the start, or on a very long line.
             (Some(Err(error)), _) if error.kind() == ErrorKind::Memory && budget.check().is_ok() => Ok(None),
             (Some(Err(error)), _) | (None, Some(End::Failed(error))) => {
@@ -219,7 +219,9 @@ impl Solver {
             }
             (Some(solution), _) => solution,
             (None, _) => Ok(None),
-        }
+        };
+        self.outrun = matches!(result, Ok(None)).then(|| parts.to_vec());
+        result
     }
 }
 
