@@ -1,12 +1,14 @@
 //! Games whose positions fall apart into regions, and their pruned search.
 //!
-//! Such a game is a finite [`Rules`] over keys of its own, which stand for connected regions.
+//! Such a game is a finite [`Rules`] over keys of its own, which stand for connected regions. Once it is told to
+//! play misère, they stand for whole positions.
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use grundy_core::pruned::{self, Piece, Sink, Sum};
-use grundy_core::{Budget, Flow, Key, Literal, Opener, Options, Question, Result, Rules, Solution, WinningMove, Work};
+use grundy_core::{Budget, Flow, Key, Literal, Opener, Options, Question, Result, Rules, Solution};
+use grundy_core::{WinningMove, Work, record};
 
 use super::misere;
 
@@ -122,34 +124,43 @@ pub fn charge(budget: &Budget) -> Flow {
     if budget.is_metered() { budget.spend(SPLITTING) } else { Ok(()) }
 }
 
-/// Writes the options of a region as they are, which holds in misère play too.
+/// Writes the options of a region as they are, with none of the values that the game knows.
 pub struct Writer<'a> {
     options: &'a mut Options,
-    parts: Vec<Key>,
+    /// Where the latest part of the option in hand begins.
+    latest: Option<usize>,
 }
 
 impl<'a> Writer<'a> {
     /// Appends the options that `list` gives for `region`.
     pub fn append(region: &[u64], options: &'a mut Options, list: impl FnOnce(&mut Self) -> Flow) -> Flow {
-        let mut writer = Self { options, parts: Vec::new() };
         if region == STAR {
-            return writer.options.push_keys(&writer.parts);
+            return options.push_bare(record::NOTHING);
         }
+        let mut writer = Self { options, latest: None };
         list(&mut writer).and_then(|()| writer.options.check_room())
     }
 }
 
 impl Regions for Writer<'_> {
+    #[inline]
     fn unknown(&mut self, region: &[u64]) {
-        self.parts.push(Key::from_slice(region));
+        let words = self.options.words_mut();
+        self.latest = Some(words.len());
+        words.push((region.len() as u64) << record::SHIFT | record::PART);
+        words.extend_from_slice(region);
     }
 }
 
 impl Receiver for Writer<'_> {
+    #[inline]
     fn finish(&mut self) -> ControlFlow<()> {
-        let pushed = self.options.push_keys(&self.parts);
-        self.parts.clear();
-        if pushed.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        let words = self.options.words_mut();
+        match self.latest.take() {
+            Some(header) => words[header] ^= record::PART ^ record::LAST_PART,
+            None => words.push(record::NOTHING),
+        }
+        if self.options.check_room().is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }
 }
 

@@ -7,6 +7,7 @@ use grundy_core::key::{self, Reader};
 use grundy_core::pruned::{MOVE_WEIGHT, Sink};
 use grundy_core::{Budget, Flow, Opener, Options, Result, Rules, Side};
 
+use crate::boards::misere;
 use crate::boards::regions::{Receiver, Regions, Writer, charge, copies};
 use crate::graph::{Edge, Lists};
 
@@ -53,6 +54,7 @@ impl Graph {
 /// The game, with room to work in.
 #[derive(Clone, Default)]
 pub struct Graphs {
+    is_misere: bool,
     states: Vec<usize>,
     colours: Vec<u64>,
     next_colours: Vec<u64>,
@@ -158,7 +160,14 @@ impl Graphs {
         }
     }
 
-    fn list(&mut self, region: &[u64], out: &mut impl Receiver, budget: &Budget) -> Flow {
+    fn list(&mut self, from: &[u64], out: &mut impl Receiver, budget: &Budget) -> Flow {
+        if self.is_misere {
+            return misere::join(from, out, |region, out| self.list_region(region, out, budget));
+        }
+        self.list_region(from, out, budget)
+    }
+
+    fn list_region(&mut self, region: &[u64], out: &mut impl Receiver, budget: &Budget) -> Flow {
         let graph = Graph::unpack(region);
         for chosen in 0..graph.vertices {
             budget.check()?;
@@ -172,16 +181,21 @@ impl Graphs {
 }
 
 impl Rules for Graphs {
-    fn expand(&mut self, region: &[u64], _: Side, options: &mut Options, budget: &Budget) -> Flow {
-        Writer::append(region, options, |out| self.list(region, out, budget))
+    fn expand(&mut self, from: &[u64], _: Side, options: &mut Options, budget: &Budget) -> Flow {
+        Writer::append(from, options, |out| self.list(from, out, budget))
     }
 
-    fn feed(&mut self, region: &[u64], sink: &mut Sink, budget: &Budget) -> Result<bool> {
-        charge(budget).and_then(|()| self.list(region, sink, budget)).map(|()| true)
+    fn feed(&mut self, from: &[u64], sink: &mut Sink, budget: &Budget) -> Result<bool> {
+        charge(budget).and_then(|()| self.list(from, sink, budget)).map(|()| true)
     }
 
-    fn weight(&mut self, region: &[u64], _: &Budget) -> Result<u32> {
-        Ok(Reader::new(region).int().map_or(0, |vertices| vertices as u32 * MOVE_WEIGHT))
+    fn weight(&mut self, from: &[u64], _: &Budget) -> Result<u32> {
+        let weigh = |region| Reader::new(region).int().map_or(0, |vertices| vertices as u32 * MOVE_WEIGHT);
+        Ok(if self.is_misere { misere::regions(from).map(weigh).sum() } else { weigh(from) })
+    }
+
+    fn play_misere(&mut self) {
+        self.is_misere = true;
     }
 
     fn is_finite(&self) -> bool {
